@@ -1,0 +1,82 @@
+"""Time the whole extract command beside its peers on one corpus, and print a Markdown table."""
+
+import argparse
+import importlib.util
+import json
+import os
+import sys
+import tempfile
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from benchmarks import markdown
+from benchmarks.commands import SAMPLE, extract_command, module_command
+from benchmarks.measure import Cost, measure
+from benchmarks.peers import PEERS
+
+# A row's title, and the options of `extract` that it is run with.
+EXTRACTIONS = {
+    "Supergram, cps2": ("--method", "cps2"),
+}
+
+
+def time_row(title: str, command: Sequence[str]) -> Cost:
+    print(f"Timing {title}", file=sys.stderr)
+    return measure(command)
+
+
+def files_for_peers(corpus: Sequence[str], result: Path, scratch: Path) -> Sequence[str]:
+    """The corpus itself if the peers can read it, and otherwise the text that the product read from it."""
+    if all(path.endswith((".jsonl", ".jsonl.gz")) and os.path.isfile(path) for path in corpus):
+        return corpus
+    converted = scratch / "corpus.jsonl"
+    # In a child, or the memory that this takes would count towards the peers' peaks.
+    measure(module_command("benchmarks.json_lines", result, converted))
+    return [str(converted)]
+
+
+def compare(corpus: Sequence[str], scratch: Path) -> tuple[int, dict[str, Cost]]:
+    """The number of words in the corpus, and the cost of each row."""
+    costs = {}
+    results = [scratch / f"result-{number}" for number in range(len(EXTRACTIONS))]
+    for (title, options), result in zip(EXTRACTIONS.items(), results, strict=True):
+        # Compiling the kernels is paid once for each install, so it is left out.
+        measure(extract_command([SAMPLE], scratch / "warm-up", options))
+        costs[title] = time_row(title, extract_command(corpus, result, options))
+    files = files_for_peers(corpus, results[0], scratch)
+    for name, peer in PEERS.items():
+        costs[peer.title] = time_row(peer.title, module_command("benchmarks.peers", name, *files))
+    run = json.loads((results[0] / "run.json").read_text(encoding="utf-8"))
+    return run["totals"]["words"], costs
+
+
+def report(words: int, costs: Mapping[str, Cost]) -> str:
+    header = ["Program", "Words per CPU second", "CPU s", "Wall s", "Peak MiB"]
+    header += [f"Speed / {name}" for name in PEERS]
+    rows = [
+        [
+            title,
+            f"{words / cost.cpu_seconds:,.0f}",
+            f"{cost.cpu_seconds:.2f}",
+            f"{cost.wall_seconds:.2f}",
+            f"{cost.peak_bytes / 2**20:,.0f}",
+            *(f"{costs[peer.title].cpu_seconds / cost.cpu_seconds:.2f}" for peer in PEERS.values()),
+        ]
+        for title, cost in costs.items()
+    ]
+    return f"{words:,} words. Ratios compare words per CPU second.\n\n{markdown.table(header, rows)}"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.speed", description=__doc__)
+    parser.add_argument("corpus", nargs="+", metavar="CORPUS", help="a local file, folder or glob")
+    arguments = parser.parse_args()
+    if missing := [name for name in PEERS if importlib.util.find_spec(name) is None]:
+        raise SystemExit(f"Some peers are not installed. Run: pip install {' '.join(missing)}")
+    corpus = [os.path.abspath(path) for path in arguments.corpus]  # The commands run in the checkout.
+    with tempfile.TemporaryDirectory(prefix="supergram-speed-") as scratch:
+        print(report(*compare(corpus, Path(scratch))))
+
+
+if __name__ == "__main__":
+    main()
