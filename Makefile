@@ -1,0 +1,36 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN = $(VENV)/bin
+CORPUS ?= examples/sample-act.txt
+
+.PHONY: run test lint bench clean
+
+run: $(VENV)/.product
+	$(BIN)/supergram extract examples/sample-act.txt -o out
+	$(BIN)/supergram show out
+
+test: $(VENV)/.dev
+	$(BIN)/pytest -q
+
+lint: $(VENV)/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: $(VENV)/.bench
+	$(BIN)/python -m benchmarks.speed $(CORPUS)
+	$(BIN)/python -m benchmarks.startup
+
+clean:
+	rm -rf $(VENV) out build dist *.egg-info
+
+$(VENV)/.product: setup.py requirements.txt
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/pip install --quiet --editable .
+	touch $@
+
+# One stamp for each extra of setup.py.
+$(VENV)/.%: $(VENV)/.product
+	$(BIN)/pip install --quiet --editable ".[$*]"
+	touch $@

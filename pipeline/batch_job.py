@@ -1,0 +1,30 @@
+"""The batch job: from files to a committed result."""
+
+from collections.abc import Sequence
+
+import apache_beam as beam
+from apache_beam.io.filesystems import FileSystems
+
+from supergram.errors import SupergramError
+from supergram.reading.sources import find_sources
+from supergram.settings import Settings
+from transforms import ExtractTerms
+from transforms.files import files_for
+from transforms.reading import shares_of
+from transforms.scratch import Scratch
+from transforms.writing import WriteGeneration, result_folder
+
+
+def run_batch_job(pipeline: beam.Pipeline, inputs: Sequence[str], out: str, settings: Settings) -> None:
+    FileSystems.set_options(pipeline.options)
+    if not (sources := find_sources(inputs, files_for)):
+        raise SupergramError(f"No readable document. There are no files in {', '.join(inputs)}.")
+    with result_folder(out).writing() as generation:
+        # Beside the generations by default: every worker reaches it, and after a kill the next run clears it.
+        scratch = Scratch.in_temp_location(pipeline) or Scratch(f"{generation.path}-scratch")
+        try:
+            shares = pipeline | "List" >> beam.Create(shares_of(sources))
+            shares | ExtractTerms(settings, scratch=scratch.folder) | WriteGeneration(generation)
+            pipeline.run().wait_until_finish()
+        finally:
+            scratch.remove()

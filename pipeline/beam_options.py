@@ -1,0 +1,69 @@
+"""Beam's own options on our command line, and the runner that they choose."""
+
+import argparse
+import os
+
+import apache_beam as beam
+from apache_beam.options.pipeline_options import DirectOptions, PipelineOptions, StandardOptions
+from apache_beam.options.pipeline_options import _BeamArgumentParser as BeamParser
+from apache_beam.runners.portability.fn_api_runner import FnApiRunner
+from apache_beam.runners.runner import create_runner
+
+from supergram.errors import UsageError
+
+# DirectRunner would first try to download Prism, so these names all mean FnApiRunner.
+_LOCAL_RUNNERS = ("direct", "switchingdirect", "fnapi")
+
+
+def split_off_beam_flags(arguments: list[str], ours: argparse.ArgumentParser) -> tuple[list[str], list[str]]:
+    """Beam's flags with their values, and everything else."""
+    theirs = BeamParser(allow_abbrev=False, add_help=False, exit_on_error=False)
+    for options in {options.__name__: options for options in PipelineOptions.__subclasses__()}.values():
+        options._add_argparse_args(theirs)
+    flags: list[str] = []
+    rest: list[str] = []
+    remaining = iter(arguments)
+    for argument in remaining:
+        name, has_value, _ = argument.partition("=")
+        action = None if name in ours._option_string_actions else theirs._option_string_actions.get(name)
+        (flags if action else rest).append(argument)
+        if action and action.nargs != 0 and not has_value and (value := next(remaining, None)) is not None:
+            flags.append(value)
+    try:
+        runner = theirs.parse_args(flags).runner
+    except argparse.ArgumentError as error:
+        raise UsageError(f"{error}.") from error
+    if not is_local(runner):
+        # A job server adds options of its own, such as Flink's --parallelism=2.
+        added = [
+            a
+            for a in rest
+            if a.startswith("--") and "=" in a and a.partition("=")[0] not in ours._option_string_actions
+        ]
+        flags, rest = flags + added, [argument for argument in rest if argument not in added]
+    return flags, rest
+
+
+def is_local(runner: str | None) -> bool:
+    return (runner or "direct").lower().rpartition(".")[2].removesuffix("runner") in _LOCAL_RUNNERS
+
+
+def make_pipeline(flags: list[str], workers: int | None) -> beam.Pipeline:
+    options = PipelineOptions(flags)
+    runner = options.view_as(StandardOptions).runner
+    if is_local(runner):
+        direct = options.view_as(DirectOptions)
+        if workers or not any(flag.startswith("--direct_num_workers") for flag in flags):
+            # In memory, each worker is a thread of this process, and the kernels release the GIL.
+            direct.direct_num_workers = workers or _cores()
+        return beam.Pipeline(FnApiRunner(), options)
+    if workers:
+        raise UsageError(f"--workers is for the local runner. {runner} has options of its own.")
+    try:
+        return beam.Pipeline(create_runner(runner), options)
+    except (ValueError, ImportError) as error:
+        raise UsageError(f"--runner {runner}: {' '.join(str(error).split())}") from error
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

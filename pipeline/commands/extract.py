@@ -1,0 +1,28 @@
+"""Extract the terms of files, folders and globs into a folder of Parquet tables."""
+
+import argparse
+import time
+from contextlib import nullcontext
+
+from pipeline.job_options import add_job_arguments, settings_from
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("inputs", nargs="+", metavar="INPUT", help="a file, a folder or a glob")
+    add_job_arguments(parser)
+
+
+def run(options: argparse.Namespace) -> None:
+    started = time.monotonic()
+    settings = settings_from(options)
+
+    from pipeline.batch_job import run_batch_job
+    from pipeline.beam_options import make_pipeline
+    from pipeline.opening import open_out
+    from pipeline.progress_bar import showing_progress
+    from pipeline.summary import summarise
+
+    pipeline = make_pipeline(options.beam_flags, options.workers)
+    with nullcontext() if options.quiet else showing_progress():
+        run_batch_job(pipeline, options.inputs, options.out, settings)
+    summarise(open_out(options.out), options.out, time.monotonic() - started)

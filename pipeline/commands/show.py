@@ -1,0 +1,33 @@
+"""Print the top terms of a result, or one term in its contexts."""
+
+import argparse
+
+from pipeline.job_options import positive
+from supergram.errors import SupergramError
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("out", metavar="OUT", help="a result folder")
+    parser.add_argument("term", nargs="*", metavar="TERM", help="a term to show in its contexts")
+    parser.add_argument(
+        "--top", type=positive, default=30, metavar="N", help="terms or contexts (default: 30)"
+    )
+    parser.add_argument("--document", metavar="NAME", help="only this document's list or contexts")
+    parser.add_argument("--language", metavar="CODE", help="only this language's list")
+
+
+def run(options: argparse.Namespace) -> None:
+    from pipeline.listing import term_listing, why_no_terms
+    from pipeline.opening import open_out
+    from pipeline.term_page import term_page
+
+    result = open_out(options.out)
+    chosen = {"document": options.document, "language": options.language}
+    if options.term:
+        print(term_page(result, " ".join(options.term), options.top, **chosen))
+    elif not result.run["totals"]["terms"]:
+        print(why_no_terms(result))
+    elif listing := term_listing(result, options.top, **chosen):
+        print(listing)
+    else:
+        raise SupergramError(f"{options.out}: no such list. Its `lists` table names those that there are.")

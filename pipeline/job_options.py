@@ -1,0 +1,55 @@
+"""The options of the commands that run a job."""
+
+import argparse
+from dataclasses import fields
+
+from supergram.methods import DEFAULT_METHOD, METHODS
+from supergram.settings import SCOPES, Settings
+
+
+def add_job_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = "Beam's own options, such as --runner and --temp_location, are passed on."
+    parser.set_defaults(beam_flags=[])
+    add = parser.add_argument
+    add("-o", "--out", "--output", required=True, metavar="OUT", help="the folder for the result")
+    add("--method", metavar="NAME", help=f"{', '.join(METHODS)} (default: {DEFAULT_METHOD})")
+    add("--scope", choices=SCOPES, help="one list for everything (the default), or one for each document")
+    add("--language", metavar="CODE", help="the ISO 639-1 code of the text's language")
+
+    add = parser.add_argument_group("thresholds").add_argument
+    add("--min-frequency", type=int, metavar="N", help="occurrences that a term needs (default: by size)")
+    add("--min-score", type=float, metavar="SCORE", help="the score from which a term is accepted")
+    add("--max-candidates", type=int, metavar="N", help="raise the threshold to stay within N (1,000,000)")
+
+    add = parser.add_argument_group("word lists").add_argument
+    add("--stop-words", metavar="FILE", help="replace the words that may stand only inside a term")
+    add("--invalid-words", metavar="FILE", help="replace the words that no term may hold")
+    add("--add-stop-words", metavar="FILE", help="extend the stop words")
+    add("--add-invalid-words", metavar="FILE", help="extend the invalid words")
+
+    add = parser.add_argument_group("running").add_argument
+    add(
+        "--no-occurrences",
+        dest="occurrences",
+        action="store_false",
+        default=None,
+        help="leave that table empty",
+    )
+    add("--max-rejected", type=share, metavar="SHARE", help="fail if more is rejected, such as 0.1 or 10%%")
+    add("--workers", type=positive, metavar="N", help="local workers (default: one for each core)")
+    add("--batch-size", type=int, metavar="BYTES", help="text in one unit of work (default: a megabyte)")
+    add("--quiet", action="store_true", help="print only warnings and errors")
+
+
+def settings_from(options: argparse.Namespace) -> Settings:
+    return Settings.from_options(**{field.name: getattr(options, field.name) for field in fields(Settings)})
+
+
+def positive(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"must be a whole number of 1 or more, not {text!r}")
+    return int(text)
+
+
+def share(text: str) -> float:
+    return float(text[:-1]) / 100 if text.endswith("%") else float(text)

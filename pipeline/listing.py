@@ -1,0 +1,43 @@
+"""The top terms of a result, as text."""
+
+from itertools import groupby, islice
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from pipeline.terminal import columns, counted, printable
+from supergram.results.result import Result
+
+_COLUMNS = ("rank", "term", "kind", "frequency", "documents", "score")
+
+
+def term_listing(result: Result, top: int, most_lists: int | None = None, **equal_to: str | None) -> str:
+    """The best of each list, under a heading where there are several lists."""
+    best = result.select(
+        "terms", lambda chunk: rows_where(chunk.filter(pc.less_equal(chunk["rank"], top)), **equal_to)
+    )
+    rows = (row for batch in best.to_batches(1000) for row in batch.to_pylist())
+    lists = groupby(rows, key=lambda row: (row["document"], row["language"]))
+    blocks = []
+    for (document, language), terms in islice(lists, most_lists):
+        listing = columns(_COLUMNS, [[term[column] for column in _COLUMNS] for term in terms])
+        heading = f"{printable(document)} ({language})" if document else language
+        blocks.append(f"{heading}\n{listing}" if result.run["totals"]["lists"] > 1 else listing)
+    return "\n\n".join(blocks)
+
+
+def rows_where(table: pa.Table, **equal_to: str | None) -> pa.Table:
+    for column, value in equal_to.items():
+        if value is not None:
+            table = table.filter(pc.equal(table[column], value))
+    return table
+
+
+def why_no_terms(result: Result) -> str:
+    threshold, words = result.run["threshold"], counted(result.run["totals"]["words"], "word")
+    if threshold == 1:
+        return f"No terms: the {words} hold no candidate, even at a threshold of 1. Give more text."
+    return (
+        f"No terms: no candidate in the {words} reaches the threshold of {threshold} occurrences. "
+        "Give more text, or lower --min-frequency."
+    )

@@ -1,0 +1,25 @@
+import re
+from pathlib import Path
+
+from setuptools import find_packages, setup
+
+HERE = Path(__file__).parent
+VERSION = re.search(r'__version__ = "(.+)"', (HERE / "supergram/__init__.py").read_text())[1]
+REQUIREMENTS = [line for line in (HERE / "requirements.txt").read_text().splitlines() if line[:1].isalpha()]
+
+setup(
+    name="supergram",
+    version=VERSION,
+    description="Terminology extraction for legislation and other specialist text, on Apache Beam",
+    long_description=(HERE / "README.md").read_text(encoding="utf-8"),
+    long_description_content_type="text/markdown",
+    python_requires=">=3.11",
+    packages=find_packages(include=["supergram*", "transforms*", "pipeline*"]),
+    package_data={"supergram": ["py.typed"], "supergram.languages": ["*/*"], "transforms": ["py.typed"]},
+    install_requires=REQUIREMENTS,
+    extras_require={
+        "dev": ["hypothesis>=6.100", "import-linter>=2", "mypy>=1.10", "pytest>=8", "ruff>=0.6"],
+        "bench": ["duckdb>=1.1", "gensim>=4.3"],
+    },
+    entry_points={"console_scripts": ["supergram = pipeline.cli:run"]},
+)

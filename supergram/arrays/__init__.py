@@ -1,0 +1,1 @@
+"""Compiled building blocks over NumPy and Arrow arrays, with no knowledge of text."""

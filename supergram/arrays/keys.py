@@ -1,0 +1,77 @@
+"""A hash table over 64-bit keys: number the distinct ones, and look others up among them."""
+
+import numpy as np
+
+from supergram.arrays.kernel import inlined, kernel
+from supergram.arrays.types import Counts, Indices, Keys
+
+ABSENT = -1
+_GOLDEN_RATIO = np.uint64(0x9E3779B97F4A7C15)
+
+
+class KeyIndex:
+    """Numbers the distinct keys from 0, in order of first appearance.
+
+    `groups` holds the number of each key given, and `firsts` the row where each number first appears.
+    """
+
+    def __init__(self, keys: Keys) -> None:
+        slots = 1 << (2 * len(keys)).bit_length()
+        self.groups, self.firsts, self.distinct, self._slots = _number(keys, slots)
+
+    def __len__(self) -> int:
+        return len(self.distinct)
+
+    def find(self, keys: Keys) -> Indices:
+        """The number of each key, or ABSENT."""
+        return _find(self._slots, self.distinct, keys)
+
+    def sum(self, values: Counts) -> Counts:
+        """Add up values that stand beside the keys given, for each distinct key."""
+        return _sum(self.groups, values, len(self))
+
+
+@inlined
+def _slot_of(slots: Indices, distinct: Keys, key: np.uint64) -> np.uint64:
+    """The slot that holds the key's number, or the empty one where it belongs."""
+    mask = np.uint64(len(slots) - 1)
+    slot = ((key * _GOLDEN_RATIO) >> np.uint64(32)) & mask
+    while slots[slot] != ABSENT and distinct[np.uint32(slots[slot])] != key:
+        slot = (slot + np.uint64(1)) & mask
+    return slot
+
+
+@kernel
+def _number(keys: Keys, slot_count: int) -> tuple[Indices, Indices, Keys, Indices]:
+    slots = np.empty(slot_count, np.int32)
+    for empty in range(slot_count):
+        slots[empty] = ABSENT
+    groups = np.empty(len(keys), np.int32)
+    firsts = np.empty(len(keys), np.int32)
+    distinct = np.empty(len(keys), np.uint64)
+    count = 0
+    for row in range(len(keys)):
+        slot = _slot_of(slots, distinct, keys[row])
+        if slots[slot] == ABSENT:
+            slots[slot] = count
+            firsts[count] = row
+            distinct[count] = keys[row]
+            count += 1
+        groups[row] = slots[slot]
+    return groups, firsts[:count], distinct[:count], slots
+
+
+@kernel
+def _find(slots: Indices, distinct: Keys, keys: Keys) -> Indices:
+    found = np.empty(len(keys), np.int32)
+    for row in range(len(keys)):
+        found[row] = slots[_slot_of(slots, distinct, keys[row])]
+    return found
+
+
+@kernel
+def _sum(groups: Indices, values: Counts, group_count: int) -> Counts:
+    sums = np.zeros(group_count, np.int64)
+    for row in range(len(groups)):
+        sums[groups[row]] += values[row]
+    return sums

@@ -1,0 +1,26 @@
+"""Ragged rows held as flat arrays."""
+
+import numpy as np
+
+from supergram.arrays.types import Counts, Indices
+
+
+def bounds_of(lengths: Counts | Indices) -> Indices:
+    """Where each row starts, followed by where the last ends."""
+    bounds = np.zeros(len(lengths) + 1, np.int32)
+    np.cumsum(lengths, out=bounds[1:])
+    return bounds
+
+
+def spread(starts: Indices, lengths: Counts | Indices) -> Indices:
+    """Each range `start, start + 1, ...` of the given length, one after another."""
+    bounds = bounds_of(lengths)
+    return np.repeat(starts - bounds[:-1], lengths) + np.arange(bounds[-1], dtype=np.int32)
+
+
+def places_in_runs(values: Counts | Indices) -> Counts:
+    """The place of each value, from 0, in its run of equal neighbours."""
+    rows = np.arange(len(values))
+    starts_run = np.ones(len(values), bool)
+    starts_run[1:] = values[1:] != values[:-1]
+    return rows - np.maximum.accumulate(rows * starts_run)

@@ -1,0 +1,1 @@
+"""From documents to batches of work, with names that are unique."""

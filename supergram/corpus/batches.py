@@ -1,0 +1,57 @@
+"""A batch is the unit of work: about a megabyte of whole texts, or one piece of a long text."""
+
+from collections.abc import Iterable, Iterator
+
+import pyarrow as pa
+
+from supergram.corpus.parts import Part
+from supergram.results.tables import conform
+from supergram.tokens.segment import Segment, tokenize
+
+_ROW_BYTES = 150  # What a row costs beside its text, so that a batch of tiny texts stays small too.
+_SCHEMA = pa.schema(
+    (name, pa.int64() if kind is int else pa.string()) for name, kind in Part.__annotations__.items()
+)
+
+
+def size_of(part: Part) -> int:
+    return len(part.text) + _ROW_BYTES
+
+
+def pack(parts: Iterable[Part], batch_size: int) -> Iterator[pa.Table]:
+    """Tables with the columns of `Part`."""
+    waiting: list[Part] = []
+    size = 0
+    for part in parts:
+        if part.owner:
+            yield _table([part])
+            continue
+        waiting.append(part)
+        size += size_of(part)
+        if size >= batch_size:
+            yield _table(waiting)
+            waiting, size = [], 0
+    if waiting:
+        yield _table(waiting)
+
+
+def owner_of(batch: pa.Table) -> int:
+    return int(batch["owner"][0].as_py())
+
+
+def tokenize_batch(batch: pa.Table, language: str) -> tuple[list[Segment], pa.Table]:
+    """A segment for each language in the batch, and the batch's rows of the `documents` table."""
+    segment = tokenize(
+        batch["text"].chunk(0),
+        language,
+        documents=batch["document"].chunk(0),
+        offsets=batch["offset"].to_numpy(),
+        owner=owner_of(batch),
+    )
+    return [segment], conform("documents", batch, language=language, words=segment.parts.words)
+
+
+def _table(parts: list[Part]) -> pa.Table:
+    *columns, texts = zip(*parts, strict=True)
+    # The texts were encoded by Python, so Arrow need not check them again.
+    return pa.table([*columns, pa.array(texts, pa.binary()).view(pa.string())], schema=_SCHEMA)

@@ -1,0 +1,109 @@
+"""A part is one row of the `documents` table: a whole text, or a piece of a very long one."""
+
+import hashlib
+import re
+import secrets
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from typing import NamedTuple
+
+from supergram.errors import UsageError
+from supergram.reading.document import Document, Rejection
+
+WHOLE_BYTES = 16_000_000
+PIECE_CHARACTERS = 2_000_000
+
+# No term crosses either. A text with neither is cut at a space, but only once a piece is far too long.
+_TERM_BREAK = re.compile(r"\r\n|[\n\r]|[.;:,] ")
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_VISIBLE = re.compile(r"[^\s\ufeff\u200b]")
+
+
+class Part(NamedTuple):
+    """`owner` is 0 for a whole text. The pieces of a long one share a number that nothing else has."""
+
+    document: str
+    source: str | None
+    title: str | None
+    hash: str
+    offset: int
+    owner: int
+    text: bytes
+
+
+def parts_of(document: Document | str) -> Iterator[Part | Rejection]:
+    if isinstance(document, str):
+        document = Document(document)
+    if not isinstance(document, Document) or not isinstance(document.text, str):
+        raise UsageError(f"A text must be a string or a Document of one, not {document!r:.80}.")
+    blocks = chain([document.text], document.more)
+    start, is_whole = _start_of(blocks)
+    if is_whole and (rejection := check_has_text(Document(start, document.id, document.source))):
+        yield rejection
+        return
+    owner = 0 if is_whole else secrets.randbits(62) + 1
+    name = None if document.id is None else well_formed(str(document.id))
+    source, title = (text and well_formed(text) for text in (document.source, document.title))
+    offset = 0
+    for piece in [start] if is_whole else _pieces(chain([start], blocks)):
+        text = _utf8(piece)
+        digest = hashlib.sha256(text).hexdigest()
+        name = name or f"text-{digest[:12]}"
+        yield Part(name, source, title, digest, offset, owner, text)
+        offset += len(piece)
+
+
+def check_has_text(document: Document) -> Rejection | None:
+    if _VISIBLE.search(document.text):
+        return None
+    source, name = document.source or "", str(document.id or "")
+    if source and not source.replace("\\", "/").endswith(name):
+        return Rejection(source, f"record {name} is empty.")
+    return Rejection(source or name or "(no name)", "it is empty.")
+
+
+def well_formed(text: str) -> str:
+    """Lone surrogates, from JSON escapes or file names, cannot be written as UTF-8."""
+    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
+
+
+def _utf8(text: str) -> bytes:
+    try:
+        return text.encode()
+    except UnicodeEncodeError:
+        return well_formed(text).encode()
+
+
+def _start_of(blocks: Iterator[str]) -> tuple[str, bool]:
+    """The text up to the size of a whole part, or just past it, and whether that is all of it."""
+    taken, characters = [], 0
+    for block in blocks:
+        taken.append(block)
+        characters += len(block)
+        if characters > WHOLE_BYTES:
+            return "".join(taken), False
+    text = "".join(taken)
+    return text, characters <= WHOLE_BYTES // 4 or len(_utf8(text)) <= WHOLE_BYTES
+
+
+def _pieces(blocks: Iterable[str]) -> Iterator[str]:
+    """Cuts depend on the text alone, not on how it arrives in blocks."""
+    longest = 2 * PIECE_CHARACTERS
+    text = ""
+    for block in blocks:
+        text += block
+        start = 0
+        while len(text) - start > longest:
+            end = _cut(text, start + PIECE_CHARACTERS, start + longest)
+            yield text[start:end]
+            start = end
+        text = text[start:]
+    yield text
+
+
+def _cut(text: str, earliest: int, latest: int) -> int:
+    if line_end := text.find("\n", earliest, latest) + 1:
+        return line_end
+    if match := _TERM_BREAK.search(text, earliest, latest):
+        return match.end()
+    return text.rfind(" ", earliest, latest) + 1 or latest

@@ -1,0 +1,1 @@
+"""Exact counts of words, n-grams and longer windows, in passes over segments."""

@@ -1,0 +1,174 @@
+"""Counts by key, as columns that can be split into shards and merged in any order."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, fields, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from supergram.arrays.kernel import kernel
+from supergram.arrays.keys import KeyIndex
+from supergram.arrays.types import Counts, Indices, Keys, Mask
+from supergram.counting.windows import Content, Windows
+
+_LEAST_ROWS_TO_MERGE = 100_000
+
+
+@dataclass(frozen=True)
+class Tally:
+    """One row per key. Merging adds up `sums`, and takes `samples` from any one of the key's rows.
+
+    The samples `segment`, `position` and `length` lead to one occurrence, so that no text need be
+    carried before the threshold. `owner` is that of the segment counted.
+    """
+
+    keys: Keys
+    sums: dict[str, Counts]
+    samples: dict[str, NDArray[Any]]
+    owner: int = 0
+
+    def __len__(self) -> int:
+        return len(self.keys)
+
+    def __getitem__(self, column: str) -> NDArray[Any]:
+        return self.sums[column] if column in self.sums else self.samples[column]
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Without the cached look-ups, which are quicker to build again than to ship."""
+        return {field.name: getattr(self, field.name) for field in fields(self)}
+
+    @cached_property
+    def index(self) -> KeyIndex:
+        """Finds the row of a key."""
+        return KeyIndex(self.keys)
+
+    def rows_in(self, segment: int) -> Counts:
+        """The rows whose sample lies in the segment."""
+        rows, segments = self._by_segment
+        return rows[segments.searchsorted(segment) : segments.searchsorted(segment, "right")]
+
+    @cached_property
+    def _by_segment(self) -> tuple[Counts, Counts]:
+        rows = np.argsort(self["segment"])
+        return rows, self["segment"][rows]
+
+    def take(self, rows: NDArray[Any] | slice) -> "Tally":
+        sums = {name: column[rows] for name, column in self.sums.items()}
+        samples = {name: column[rows] for name, column in self.samples.items()}
+        return Tally(self.keys[rows], sums, samples, self.owner)
+
+    def where(self, kept: Mask) -> "Tally":
+        return self.take(np.flatnonzero(kept))
+
+    def shards(self, count: int) -> Iterator[tuple[int, "Tally"]]:
+        for shard, rows in enumerate(rows_by_shard(self.keys, count)):
+            yield shard, self.take(rows)
+
+
+def rows_by_shard(keys: Keys, count: int) -> list[Indices | slice]:
+    """For each of `count` shards, a power of two, the rows whose key starts with its number."""
+    if count == 1:
+        return [slice(None)]
+    order, bounds = _order_by_shard(keys, count.bit_length() - 1)
+    return list(np.split(order, bounds[1:-1]))
+
+
+def count_windows(content: Content, levels: Sequence[Windows], **sums: Counts) -> Tally:
+    """The frequency and documents of each distinct window. `sums` hold a value for each window."""
+    positions = np.concatenate([windows.positions for windows in levels])
+    lengths = np.repeat(np.array([w.length for w in levels], np.uint8), [len(w.keys) for w in levels])
+    index = KeyIndex(np.concatenate([windows.keys for windows in levels]))
+    frequency, documents = _count(index.groups, positions, content.parts, len(index))
+    return Tally(
+        index.distinct.copy(),
+        {"frequency": frequency, "documents": documents} | {n: index.sum(v) for n, v in sums.items()},
+        {
+            "segment": np.full(len(index), content.segment.id),
+            "position": positions[index.firsts],
+            "length": lengths[index.firsts],
+        },
+        content.segment.owner,
+    )
+
+
+def concatenate(tallies: Sequence[Tally]) -> Tally:
+    """The rows of all, with the columns of the first."""
+    first = tallies[0]
+    return Tally(
+        np.concatenate([tally.keys for tally in tallies]),
+        {name: np.concatenate([tally[name] for tally in tallies]) for name in first.sums},
+        {name: np.concatenate([tally[name] for tally in tallies]) for name in first.samples},
+        first.owner,
+    )
+
+
+def merge(tallies: Sequence[Tally]) -> Tally:
+    if len(tallies) == 1:
+        return tallies[0]
+    rows = concatenate(tallies)
+    index = KeyIndex(rows.keys)
+    sums = {name: index.sum(column) for name, column in rows.sums.items()}
+    samples = {name: column[index.firsts] for name, column in rows.samples.items()}
+    return Tally(index.distinct.copy(), sums, samples, rows.owner)
+
+
+class TallyAccumulator:
+    """Merges as it goes, whenever the rows waiting outnumber those merged, so the work stays linear.
+
+    The pieces of a long document stay apart until the end, so that it counts as one document.
+    """
+
+    def __init__(self) -> None:
+        self._by_owner: dict[int, list[Tally]] = {}
+
+    def add(self, tally: Tally) -> None:
+        tallies = self._by_owner.setdefault(tally.owner, [])
+        tallies.append(tally)
+        waiting = sum(len(other) for other in tallies[1:])
+        if waiting > max(len(tallies[0]), _LEAST_ROWS_TO_MERGE) or len(tallies) > 1000:
+            tallies[:] = [merge(tallies)]
+
+    def pieces(self) -> list[Tally]:
+        for tallies in self._by_owner.values():
+            tallies[:] = [merge(tallies)]
+        return [tally for (tally,) in self._by_owner.values()]
+
+    def total(self) -> Tally:
+        return merge([_as_one_document(tally) if tally.owner else tally for tally in self.pieces()])
+
+
+def _as_one_document(tally: Tally) -> Tally:
+    return replace(tally, sums=tally.sums | {"documents": np.minimum(tally["documents"], 1)}, owner=0)
+
+
+@kernel
+def _count(groups: Indices, positions: Indices, parts: Indices, group_count: int) -> tuple[Counts, Counts]:
+    """Each group's rows, and the parts that they lie in. A group's rows must come in order of part."""
+    frequency = np.zeros(group_count, np.int64)
+    documents = np.zeros(group_count, np.int64)
+    parts_passed = np.zeros(group_count, np.int64)
+    for row in range(len(groups)):
+        group, part = np.uint32(groups[row]), parts[np.uint32(positions[row])]
+        frequency[group] += 1
+        documents[group] += parts_passed[group] <= part
+        parts_passed[group] = part + 1
+    return frequency, documents
+
+
+@kernel
+def _order_by_shard(keys: Keys, bits: int) -> tuple[Indices, Counts]:
+    """A counting sort by the top bits: the rows in order of shard, and the bounds of the shards."""
+    shift = np.uint64(64 - bits)
+    bounds = np.zeros((1 << bits) + 2, np.int64)
+    for key in keys:
+        bounds[np.int64(key >> shift) + 2] += 1
+    for shard in range(2, len(bounds)):
+        bounds[shard] += bounds[shard - 1]
+    order = np.empty(len(keys), np.int32)
+    for row in range(len(keys)):
+        cursor = np.int64(keys[row] >> shift) + 1
+        order[bounds[cursor]] = row
+        bounds[cursor] += 1
+    return order, bounds[:-1]

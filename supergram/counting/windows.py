@@ -1,0 +1,113 @@
+"""Windows of content words, with the stop words between them, as 64-bit keys.
+
+The key of the tokens t1..tn is the polynomial `t1 * FACTOR**(n-1) + ... + tn`, modulo 2**64, over the
+tokens' own keys. So a window grows by one content word with one multiplication and one addition.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from supergram.arrays.kernel import kernel
+from supergram.arrays.types import Bytes, Indices, Keys, Mask
+from supergram.counting.roles import CONTENT, STOP
+from supergram.tokens.scanner import STARTS_LINE
+from supergram.tokens.segment import Segment
+
+FACTOR = np.uint64(0xD1342543DE82EF95)
+_ZERO = np.uint64(0)
+
+
+class Windows(NamedTuple):
+    """Windows of `length` content words: the position of each one's first, ascending, and its key."""
+
+    length: int
+    positions: Indices
+    keys: Keys
+
+    def where(self, kept: Mask) -> "Windows":
+        rows = np.flatnonzero(kept)
+        return Windows(self.length, self.positions.take(rows), self.keys.take(rows))
+
+
+@dataclass(frozen=True)
+class Content:
+    """The content words of a segment. A position is an index into these arrays.
+
+    `tokens` and `keys` are each word's own. To append the word, with the stop words before it, to a
+    window, multiply by `scales` and add `links`. A scale of 0 means that a break comes before it.
+    """
+
+    segment: Segment
+    tokens: Indices
+    keys: Keys
+    links: Keys
+    scales: Keys
+
+    @classmethod
+    def of(cls, segment: Segment, form_keys: Keys, form_roles: Bytes) -> "Content":
+        return cls(segment, *_content(segment.tokens.forms, segment.tokens.flags, form_keys, form_roles))
+
+    def __len__(self) -> int:
+        return len(self.tokens)
+
+    @cached_property
+    def bounds(self) -> Indices:
+        """The first position of each part, then the number of positions."""
+        return np.searchsorted(self.tokens, self.segment.tokens.bounds).astype(np.int32)
+
+    @cached_property
+    def parts(self) -> Indices:
+        """The part that each position lies in."""
+        return np.repeat(np.arange(len(self.bounds) - 1, dtype=np.int32), np.diff(self.bounds))
+
+    def windows(self, longest: int, keep: Callable[[Windows], Mask] | None = None) -> Iterator[Windows]:
+        """Single words, then windows of 2 to `longest` words, for as long as there are any.
+
+        `keep` filters windows of two words or more. One that holds a dropped window is never formed:
+        no part of a frequent n-gram is rare.
+        """
+        windows = Windows(1, np.arange(len(self), dtype=np.int32), self.keys)
+        yield windows
+        while windows.length < longest and len(windows.keys):
+            windows = Windows(windows.length + 1, *_extend(*windows, self.links, self.scales))
+            if keep:
+                windows = windows.where(keep(windows))
+            yield windows
+
+
+@kernel
+def _content(forms: Indices, flags: Bytes, form_keys: Keys, roles: Bytes) -> tuple[Indices, Keys, Keys, Keys]:
+    """The arrays of `Content`. Every token is written and only content is kept, to avoid branches."""
+    tokens = np.empty(len(forms), np.int32)
+    keys = np.empty(len(forms), np.uint64)
+    links = np.empty(len(forms), np.uint64)
+    scales = np.empty(len(forms), np.uint64)
+    count, link, scale = _ZERO, _ZERO, _ZERO
+    for token in range(len(forms)):
+        form = np.uint32(forms[token])
+        link = link * FACTOR + form_keys[form]
+        scale *= FACTOR * np.uint64(flags[token] & STARTS_LINE == 0)
+        tokens[count], keys[count], links[count], scales[count] = token, form_keys[form], link, scale
+        is_content, is_stop = np.uint64(roles[form] == CONTENT), np.uint64(roles[form] == STOP)
+        count += is_content
+        link *= is_stop
+        scale = scale * is_stop + is_content
+    return tokens[:count], keys[:count], links[:count], scales[:count]
+
+
+@kernel
+def _extend(length: int, positions: Indices, keys: Keys, links: Keys, scales: Keys) -> tuple[Indices, Keys]:
+    """The windows one word longer, wherever two of the given ones stand one word apart with no break."""
+    new_positions = np.empty(len(keys), np.int32)
+    new_keys = np.empty(len(keys), np.uint64)
+    count = _ZERO
+    for row in range(len(keys) - 1):
+        added = np.uint32(positions[row] + length)
+        new_positions[count] = positions[row]
+        new_keys[count] = keys[row] * scales[added] + links[added]
+        count += np.uint64((positions[row + 1] == positions[row] + 1) & (scales[added] != _ZERO))
+    return new_positions[:count], new_keys[:count]

@@ -1,0 +1,58 @@
+"""CPS² for 2- to 4-grams, merged with supergrams ranked by frequency."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from supergram.arrays.types import Mask
+from supergram.counting.ngrams import CountNgrams
+from supergram.counting.passes import Pass
+from supergram.counting.sieve import SieveNgrams
+from supergram.counting.spelling import SpellCandidates
+from supergram.counting.supergrams import LONGEST_NGRAM, RebuildSupergrams
+from supergram.measures.cps2 import c_value, cps2, pointwise_mutual_information, stop_word_fraction
+from supergram.methods.candidates import Candidates
+from supergram.methods.method import Method
+
+
+class Cps2(Method):
+    @property
+    def passes(self) -> Sequence[Pass]:
+        return (
+            SieveNgrams(LONGEST_NGRAM),
+            CountNgrams(2, LONGEST_NGRAM),
+            RebuildSupergrams(),
+            SpellCandidates(),
+        )
+
+    def score(self, candidates: Candidates) -> dict[str, Any]:
+        frequency, lengths = candidates.frequency, candidates.lengths
+        is_chain, too_long = candidates.tally["chains"] > 0, lengths > LONGEST_NGRAM
+        nested, hosts = candidates.nesting
+        in_ngram = ~too_long[hosts]
+        c_values = c_value(frequency, lengths, nested[in_ngram], hosts[in_ngram])
+        log_product = candidates.sum_over_words(np.log(candidates.word_frequencies))
+        pmi = pointwise_mutual_information(frequency, lengths, log_product, candidates.findings.words)
+        swf = stop_word_fraction(lengths, candidates.all_words)
+        scores = cps2(c_values, pmi, swf, frequency, lengths)
+        listed = stands_outside_chains(candidates, is_chain)
+        return {
+            "listed": listed,
+            "kind": pa.array(["ngram", "supergram"]).take(is_chain.astype(np.int8)),
+            "score": np.where(is_chain, frequency / frequency[is_chain & listed].max(initial=1), scores),
+            "c_value": pa.array(c_values, mask=too_long),
+            "pmi": pa.array(pmi, mask=too_long),
+            "swf": swf,
+            "cps2": pa.array(scores, mask=too_long),
+        }
+
+
+def stands_outside_chains(candidates: Candidates, is_chain: Mask) -> Mask:
+    """Whether a row's count, less that of the most frequent longer chain around it, reaches the threshold."""
+    nested, hosts = candidates.nesting
+    in_chain = is_chain[hosts]
+    absorbed = np.zeros(len(candidates), np.int64)
+    np.maximum.at(absorbed, nested[in_chain], candidates.frequency[hosts[in_chain]])
+    return candidates.frequency - absorbed >= candidates.findings.threshold

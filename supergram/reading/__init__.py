@@ -1,0 +1,1 @@
+"""From files to documents: one reader per format, behind `read_source`."""

@@ -1,0 +1,59 @@
+"""From the inputs that a user names to the files that will be read."""
+
+import os
+import re
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
+
+from supergram.errors import UsageError
+from supergram.files import Files, is_remote
+from supergram.results.layout import MARKER
+
+_FIXED_FOLDERS = re.compile(r"(?:[^*?\[/\\]*[/\\])*")
+
+
+class Source(NamedTuple):
+    """A file: its full path, its path below the input that named it, and its bytes."""
+
+    path: str
+    name: str
+    size: int
+
+
+def find_sources(inputs: Iterable[str], files_for: Callable[[str], Files]) -> list[Source]:
+    """Every file that the inputs name, once, in order of path."""
+    found = sorted(source for given in inputs for source in _sources_in(given, files_for(given)))
+    distinct: dict[str, Source] = {}
+    for source in found:
+        distinct.setdefault(source.path if is_remote(source.path) else os.path.realpath(source.path), source)
+    return list(distinct.values())
+
+
+def _sources_in(given: str, files: Files) -> Iterator[Source]:
+    is_folder = files.is_folder(given)
+    listing = list(files.walk(given) if is_folder else files.match(given))
+    if not listing and not is_folder:
+        raise UsageError(f"{given}: no such file or folder.")
+    is_file = [file.path for file in listing] == [given]
+    base = given if is_folder else os.path.dirname(given) if is_file else _fixed_folders(given)
+    # A result inside an input folder is not input.
+    results = tuple(
+        file.path.removesuffix(MARKER) for file in listing if _slashed(file.path).endswith(MARKER)
+    )
+    for path, size in listing:
+        if is_file or not (_is_hidden(path) or path.startswith(results)):
+            name = _slashed(path.removeprefix(base)).lstrip("/")
+            yield Source(path if is_remote(path) else os.path.abspath(path), name, size)
+
+
+def _fixed_folders(pattern: str) -> str:
+    match = _FIXED_FOLDERS.match(pattern)
+    return match[0] if match else ""
+
+
+def _slashed(path: str) -> str:
+    return path.replace(os.sep, "/")
+
+
+def _is_hidden(path: str) -> bool:
+    return os.path.basename(path).startswith(".")

@@ -1,0 +1,150 @@
+"""The result folder: who may write to it, and the one step that makes a generation the result."""
+
+import os
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass
+
+from filelock import FileLock, Timeout
+
+from supergram.errors import SupergramError, UsageError
+from supergram.files import Files, is_remote
+from supergram.results.generation import Generation
+from supergram.results.layout import CURRENT, GENERATIONS, LOCK, MANIFEST, MARKER
+from supergram.results.manifest import Manifest, read_manifest
+from supergram.results.result import open_result
+from supergram.results.tables import SCHEMAS
+
+
+@dataclass(frozen=True)
+class ResultFolder:
+    path: str
+    files: Files
+
+    def claim(self) -> None:
+        """Mark the folder as ours, unless it holds anything else or a result that we cannot read."""
+        if self.files.exists(f"{self.path}/{MARKER}"):
+            if self.has_result():
+                self._refuse_newer_format()
+            return
+        if not self._is_empty():
+            raise UsageError(
+                f"{self.path}: not empty, and not a Supergram result. Choose a new or empty folder."
+            )
+        self.files.create(f"{self.path}/{MARKER}").close()
+
+    def has_result(self) -> bool:
+        return self.files.exists(f"{self.path}/{MANIFEST}")
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """The system frees the lock when its holder dies. Object stores have no locks."""
+        with ExitStack() as stack:
+            if not is_remote(self.path):
+                try:
+                    stack.enter_context(FileLock(f"{self.path}/{LOCK}", blocking=False))
+                except Timeout:
+                    raise SupergramError(f"{self.path}: another run is writing here. Wait for it.") from None
+            yield
+
+    @contextmanager
+    def writing(self) -> Iterator[Generation]:
+        """A new generation, committed if the block ends well, and removed if not."""
+        self.claim()
+        with self.locked():
+            generation = Generation(self.path, self.files)
+            try:
+                yield generation
+                self.commit(generation)
+            except BaseException:
+                if not self._is_committed(generation):
+                    self.files.remove(generation.path)
+                raise
+
+    def commit(self, generation: Generation) -> None:
+        """Make a sealed generation the result, in one atomic step, then remove the others."""
+        _check_rejections(generation, read_manifest(generation.path, self.files))
+        if is_remote(self.path):
+            self._copy_manifest(generation, f"{self.path}/{MANIFEST}")
+        else:
+            self._commit_locally(generation)
+        prefix = f"{self.path}/{GENERATIONS}"
+        names = {
+            file.path[len(prefix) + 1 :].replace("\\", "/").split("/")[0] for file in self.files.walk(prefix)
+        }
+        for name in names - {generation.name}:
+            if not name.startswith("."):
+                self.files.remove(f"{prefix}/{name}")
+
+    def _commit_locally(self, generation: Generation) -> None:
+        _flush(generation)
+        staged = f"{self.path}/{GENERATIONS}/.next"
+        self.files.remove(staged)
+        try:
+            os.symlink(generation.relative_path, staged, target_is_directory=True)
+        except OSError:  # This disk has no links, so the manifest alone commits.
+            self._copy_manifest(generation, staged)
+            os.replace(staged, f"{self.path}/{MANIFEST}")
+            return
+        current = f"{self.path}/{CURRENT}"
+        if not os.path.islink(current):
+            self.files.remove(current)  # A copy of the folder may have followed the links.
+        os.replace(staged, current)
+        for name in (*SCHEMAS, MANIFEST):
+            if not os.path.islink(link := f"{self.path}/{name}"):
+                os.symlink(f"{CURRENT}/{name}", staged, target_is_directory=name != MANIFEST)
+                if os.path.isdir(link):
+                    self.files.remove(link)
+                os.replace(staged, link)
+
+    def _copy_manifest(self, generation: Generation, destination: str) -> None:
+        with (
+            self.files.open(f"{generation.path}/{MANIFEST}") as sealed,
+            self.files.create(destination) as copy,
+        ):
+            copy.write(sealed.read())
+
+    def _is_committed(self, generation: Generation) -> bool:
+        with suppress(SupergramError):
+            path: str = read_manifest(self.path, self.files)["tables"]["terms"]["path"]
+            return path.startswith(generation.relative_path)
+        return False
+
+    def _refuse_newer_format(self) -> None:
+        try:
+            read_manifest(self.path, self.files)
+        except SupergramError as error:
+            if error.__cause__ is None:  # A damaged manifest may be replaced.
+                raise
+
+    def _is_empty(self) -> bool:
+        if os.path.lexists(self.path) and (
+            not os.path.isdir(self.path) or set(os.listdir(self.path)) - {GENERATIONS}
+        ):
+            return False
+        return not self.files.is_folder(self.path) or not any(self.files.walk(self.path))
+
+
+def _flush(generation: Generation) -> None:
+    """The old generation is about to go, so the new one must survive a power cut."""
+    for path, _ in generation.files.walk(generation.path):
+        with open(path, "r+b") as file:
+            os.fsync(file.fileno())
+
+
+def _check_rejections(generation: Generation, manifest: Manifest) -> None:
+    read, rejected = manifest["totals"]["documents"], manifest["totals"]["rejected"]
+    limit = manifest["settings"]["max_rejected"]
+    if read and (limit is None or rejected <= limit * (read + rejected)):
+        return
+    problem = (
+        f"{rejected:,} of {read + rejected:,} documents were rejected, more than --max-rejected {limit:g}."
+        if read
+        else "No readable document."
+    )
+    if rejected:
+        first = open_result(generation.out, manifest, generation.files).rejected.slice(0, 1).to_pylist()[0]
+        problem += f" {first['source']}: {first['reason']}" + f" (And {rejected - 1:,} more.)" * (
+            rejected > 1
+        )
+    raise SupergramError(problem)

@@ -1,0 +1,101 @@
+"""A generation: the files of one run, written out of sight and never changed once sealed."""
+
+import json
+import secrets
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from typing import NamedTuple
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from supergram.files import Files
+from supergram.results.layout import GENERATIONS, MANIFEST
+from supergram.results.manifest import Manifest, describe_run, totals_of
+from supergram.results.tables import SCHEMAS
+from supergram.settings import Settings
+
+_OFFSETS = ("start", "end")
+_LONG_OR_UNIQUE = ("text", "hash", *_OFFSETS)
+
+
+class Receipt(NamedTuple):
+    """One Parquet file that was written."""
+
+    table: str
+    file: str
+    totals: Counter[str]
+
+
+def _new_name() -> str:
+    return f"{datetime.now(UTC):%Y%m%dT%H%M%S}-{secrets.token_hex(4)}"
+
+
+@dataclass(frozen=True)
+class Generation:
+    out: str
+    files: Files
+    name: str = field(default_factory=_new_name)
+
+    @property
+    def relative_path(self) -> str:
+        return f"{GENERATIONS}/{self.name}"
+
+    @property
+    def path(self) -> str:
+        return f"{self.out}/{self.relative_path}"
+
+    def write(self, table: str, chunk: pa.Table) -> Receipt:
+        """Safe to repeat: each call has a file of its own, and `seal` drops those without a receipt."""
+        file = f"part-{secrets.token_hex(8)}.parquet"
+        with self.files.create(f"{self.path}/{table}/{file}") as stream:
+            stream.write(_parquet(chunk))
+        return Receipt(table, file, totals_of(table, chunk))
+
+    def seal(self, receipts: Iterable[Receipt], settings: Settings) -> Manifest:
+        """Give every table at least one file, drop those of retried work, and write the manifest."""
+        written: dict[str, list[str]] = {table: [] for table in SCHEMAS}
+        totals = Counter[str]()
+        for receipt in receipts:
+            written[receipt.table].append(receipt.file)
+            totals.update(receipt.totals)
+        for table, names in written.items():
+            if not names:
+                names.append(self.write(table, SCHEMAS[table].empty_table()).file)
+            self._keep_only(table, set(names))
+        lists = pa.concat_tables(self._read("lists", file) for file in written["lists"])
+        manifest = describe_run(settings, totals, lists) | {
+            "tables": {
+                table: {"path": f"{self.relative_path}/{table}", "files": sorted(names)}
+                for table, names in written.items()
+            }
+        }
+        with self.files.create(f"{self.path}/{MANIFEST}") as stream:
+            stream.write(json.dumps(manifest, indent=2).encode() + b"\n")
+        return manifest
+
+    def _keep_only(self, table: str, names: set[str]) -> None:
+        for path, _ in list(self.files.walk(f"{self.path}/{table}")):
+            if path.replace("\\", "/").rpartition("/")[2] not in names:
+                self.files.remove(path)
+
+    def _read(self, table: str, file: str) -> pa.Table:
+        with self.files.open(f"{self.path}/{table}/{file}") as stream:
+            return pq.ParquetFile(pa.BufferReader(stream.read())).read()
+
+
+def _parquet(chunk: pa.Table) -> pa.Buffer:
+    sink = pa.BufferOutputStream()
+    pq.write_table(
+        chunk,
+        sink,
+        compression="zstd",
+        compression_level=1,
+        use_dictionary=[name for name in chunk.column_names if name not in _LONG_OR_UNIQUE],
+        column_encoding={name: "DELTA_BINARY_PACKED" for name in _OFFSETS if name in chunk.column_names},
+        write_statistics=False,
+        store_schema=False,  # So that dictionary-encoded columns are read as plain strings.
+    )
+    return sink.getvalue()

@@ -1,0 +1,54 @@
+"""What `run.json` says of a result."""
+
+import json
+from collections import Counter
+from dataclasses import asdict
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from supergram import __version__
+from supergram.errors import SupergramError
+from supergram.files import Files
+from supergram.results.layout import FORMAT_VERSION, MANIFEST
+from supergram.results.tables import SCHEMAS
+from supergram.settings import Settings
+
+Manifest = dict[str, Any]
+
+
+def totals_of(name: str, chunk: pa.Table) -> Counter[str]:
+    """What a chunk of a table adds to the totals."""
+    if name != "documents":
+        return Counter({name: len(chunk)})
+    first_rows = pc.sum(pc.equal(chunk["offset"], 0), min_count=0).as_py()
+    return Counter(documents=first_rows, words=pc.sum(chunk["words"], min_count=0).as_py())
+
+
+def describe_run(settings: Settings, totals: Counter[str], lists: pa.Table) -> Manifest:
+    return {
+        "format_version": FORMAT_VERSION,
+        "supergram_version": __version__,
+        "settings": json.loads(json.dumps(asdict(settings))),
+        "threshold": pc.max(lists["threshold"]).as_py(),
+        "totals": {name: totals[name] for name in ("words", *SCHEMAS)},
+    }
+
+
+def read_manifest(folder: str, files: Files) -> Manifest:
+    path = f"{folder}/{MANIFEST}"
+    if not files.exists(path):
+        raise SupergramError(f"{folder}: no Supergram result here. Write one with `supergram extract`.")
+    try:
+        with files.open(path) as stream:
+            manifest: Manifest = json.load(stream)
+        is_newer = manifest["format_version"] > FORMAT_VERSION
+    except (ValueError, KeyError, TypeError) as error:
+        raise SupergramError(f"{path}: damaged, or not written by Supergram. Extract again.") from error
+    if is_newer:
+        raise SupergramError(
+            f"{folder}: written in format {manifest['format_version']}, and this Supergram reads up to "
+            f"{FORMAT_VERSION}. Upgrade Supergram."
+        )
+    return manifest

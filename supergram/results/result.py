@@ -1,0 +1,102 @@
+"""A result in Python: the same object from `extract` and from `load`."""
+
+import os
+from collections.abc import Callable, Sequence
+from functools import partial
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from supergram.errors import SupergramError
+from supergram.files import Files, LocalFiles, is_remote
+from supergram.results.manifest import Manifest, read_manifest
+from supergram.results.tables import SCHEMAS, assemble
+
+Chunk = Callable[[], pa.Table]
+_ENCODED = ("document", "language", "term")
+
+
+class Result:
+    """Each table is a `pyarrow.Table`, put together on first use. `run` is what `run.json` holds."""
+
+    def __init__(self, run: Manifest, chunks: dict[str, Sequence[Chunk]]) -> None:
+        self.run = run
+        self._chunks = chunks
+        self._tables: dict[str, pa.Table] = {}
+
+    @property
+    def terms(self) -> pa.Table:
+        return self.table("terms")
+
+    @property
+    def occurrences(self) -> pa.Table:
+        return self.table("occurrences")
+
+    @property
+    def documents(self) -> pa.Table:
+        return self.table("documents")
+
+    @property
+    def lists(self) -> pa.Table:
+        return self.table("lists")
+
+    @property
+    def rejected(self) -> pa.Table:
+        return self.table("rejected")
+
+    def table(self, name: str) -> pa.Table:
+        if name not in self._tables:
+            self._tables[name] = self.select(name, lambda chunk: chunk)
+        return self._tables[name]
+
+    def select(self, name: str, choose: Callable[[pa.Table], pa.Table]) -> pa.Table:
+        """The rows that `choose` keeps of each chunk, without ever holding the whole table."""
+        return assemble(name, [choose(chunk()) for chunk in self._chunks[name]])
+
+    def __repr__(self) -> str:
+        totals = self.run["totals"]
+        return f"<Result: {totals['terms']:,} terms from {totals['documents']:,} documents>"
+
+
+def load(folder: str | os.PathLike[str], files: Files | None = None) -> Result:
+    """The result that is in the folder now. A later run into it does not change what was loaded."""
+    folder, files = os.fspath(folder), files or LocalFiles()
+    manifest = read_manifest(folder, files)
+    while True:
+        try:
+            return open_result(folder, manifest, files)
+        except FileNotFoundError as error:
+            previous, manifest = manifest, read_manifest(folder, files)
+            if manifest == previous:  # Otherwise a run committed in between.
+                raise SupergramError(f"{folder}: a file of the result is missing. Extract again.") from error
+
+
+def open_result(folder: str, manifest: Manifest, files: Files) -> Result:
+    chunks: dict[str, Sequence[Chunk]] = {}
+    for name in SCHEMAS:
+        table = manifest["tables"][name]
+        paths = [f"{folder}/{table['path']}/{file}" for file in table["files"]]
+        chunks[name] = [partial(_read, name, path, _contents(path, files)) for path in paths]
+    return Result(manifest, chunks)
+
+
+def _contents(path: str, files: Files) -> Callable[[], pa.Buffer | bytes]:
+    """A local file is mapped at once, which costs nothing and outlasts its removal."""
+    if is_remote(path):
+        return partial(_download, path, files)
+    with pa.memory_map(path) as mapped:
+        buffer = mapped.read_buffer()
+    return lambda: buffer
+
+
+def _download(path: str, files: Files) -> bytes:
+    with files.open(path) as stream:
+        return stream.read()
+
+
+def _read(name: str, path: str, contents: Callable[[], pa.Buffer | bytes]) -> pa.Table:
+    encoded = _ENCODED if name == "occurrences" else None
+    try:
+        return pq.ParquetFile(pa.BufferReader(contents()), read_dictionary=encoded).read()
+    except (pa.ArrowInvalid, OSError) as error:
+        raise SupergramError(f"{path}: damaged ({error}). Extract again.") from error

@@ -1,0 +1,84 @@
+"""The schema and the order of each table."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from supergram.corpus.parts import well_formed
+from supergram.reading.document import Rejection
+
+_TEXT, _COUNT, _SCORE = pa.string(), pa.int64(), pa.float64()
+_ROWS_PER_CHUNK = 1 << 20
+
+SCHEMAS = {
+    "terms": pa.schema(
+        {"term": _TEXT, "kind": _TEXT, "words": _COUNT, "frequency": _COUNT, "documents": _COUNT}
+        | {"score": _SCORE, "rank": _COUNT, "accepted": pa.bool_()}
+        | dict.fromkeys(("c_value", "pmi", "swf", "cps2"), _SCORE)
+        | {"variants": pa.list_(_TEXT), "language": _TEXT, "document": _TEXT}
+    ),
+    "occurrences": pa.schema(
+        {"document": _TEXT, "language": _TEXT, "term": _TEXT, "start": _COUNT, "end": _COUNT}
+    ),
+    "documents": pa.schema(
+        {"document": _TEXT, "source": _TEXT, "language": _TEXT, "title": _TEXT}
+        | {"words": _COUNT, "text": _TEXT, "hash": _TEXT, "offset": _COUNT}
+    ),
+    "lists": pa.schema(
+        {"language": _TEXT, "document": _TEXT, "words": _COUNT, "threshold": _COUNT, "terms": _COUNT}
+    ),
+    "rejected": pa.schema({"source": _TEXT, "reason": _TEXT}),
+}
+
+_ORDERS = {
+    "terms": ("document", "language", "rank"),
+    "documents": ("document", "offset"),
+    "lists": ("document", "language"),
+    "rejected": ("source", "reason"),
+}
+
+
+def conform(name: str, table: pa.Table, **more: Any) -> pa.Table:
+    """The table's own columns, in order. `more` adds arrays or constants; the rest are empty or null."""
+    given = dict(zip(table.column_names, table.columns, strict=True)) | more
+    columns = []
+    for field in SCHEMAS[name]:
+        column = given.get(field.name, [] if pa.types.is_list(field.type) else None)
+        is_constant = not isinstance(column, pa.Array | pa.ChunkedArray | np.ndarray)
+        columns.append(pa.repeat(pa.scalar(column, field.type), len(table)) if is_constant else column)
+    return pa.table(columns, schema=SCHEMAS[name])
+
+
+def rejected_table(rejections: Iterable[Rejection]) -> pa.Table:
+    rows = [{"source": well_formed(source), "reason": well_formed(reason)} for source, reason in rejections]
+    return pa.Table.from_pylist(rows, SCHEMAS["rejected"])
+
+
+def assemble(name: str, chunks: Sequence[pa.Table]) -> pa.Table:
+    """One table from chunks in any order, sorted so that equal results are equal tables."""
+    if not (chunks := [chunk for chunk in chunks if len(chunk)]):
+        return SCHEMAS[name].empty_table()
+    table = pa.concat_tables(chunks)
+    if name == "occurrences":
+        return _assemble_occurrences(table)
+    order = pc.sort_indices(table, [(column, "ascending") for column in _ORDERS[name]])
+    if name == "documents":
+        # `take` joins the chunks, and a plain string column holds only 2 GiB.
+        text = table.schema.get_field_index("text")
+        table = table.set_column(text, "text", table["text"].cast(pa.large_string())).take(order)
+        return table if table["text"].nbytes >= 1 << 31 else table.cast(SCHEMAS[name])
+    return table.take(order).cast(SCHEMAS[name])
+
+
+def _assemble_occurrences(table: pa.Table) -> pa.Table:
+    """Sorts while the strings are still dictionary-encoded. One start's rows already come shortest first."""
+    table = table.unify_dictionaries().combine_chunks()
+    documents = table["document"].chunk(0)
+    places = pc.rank(documents.dictionary).to_numpy().astype(np.int64)[documents.indices.to_numpy()]
+    starts = table["start"].to_numpy()
+    order = np.argsort(places * (starts.max() + 1) + starts, kind="stable")
+    batches = table.take(order).to_batches(_ROWS_PER_CHUNK)
+    return pa.Table.from_batches(batches).cast(SCHEMAS["occurrences"])

@@ -1,0 +1,132 @@
+"""Finds the tokens of UTF-8 text, the same way in every language."""
+
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+
+from supergram.arrays.kernel import inlined, kernel
+from supergram.arrays.keys import KeyIndex
+from supergram.arrays.strings import substrings, utf8_buffers
+from supergram.arrays.types import Bytes, Indices, Keys
+from supergram.tokens.characters import (
+    ALPHANUMERIC,
+    APOSTROPHE,
+    HYPHEN,
+    INVISIBLE,
+    LINE_BREAK,
+    MARK,
+    SPACE,
+    character_kinds,
+)
+
+# A token's flags.
+AFTER_SPACE = SPACE
+STARTS_LINE = LINE_BREAK
+STARTS_SENTENCE = 1
+
+_IN_WORD = ALPHANUMERIC | MARK | INVISIBLE
+_OPEN, _CLOSE, _FULL_STOP, _QUESTION, _EXCLAMATION, _SMALL_A, _SMALL_Z = b"().?!az"
+_HASH_FACTOR = np.uint64(0x9E3779B97F4A7C15)
+
+
+class Tokens(NamedTuple):
+    """One entry per token, and `bounds`: the first token of each text, then the number of tokens."""
+
+    forms: Indices
+    starts: Indices
+    flags: Bytes
+    bounds: Indices
+
+
+def scan(texts: pa.StringArray) -> tuple[Tokens, pa.StringArray]:
+    """The tokens of the texts, and the distinct forms, as written, that `Tokens.forms` points into."""
+    data, text_bounds = utf8_buffers(texts)
+    hashes, first_bytes, last_bytes, starts, flags, bounds = _scan(data, character_kinds(data), text_bounds)
+    forms = KeyIndex(hashes)
+    written = substrings(data, first_bytes[forms.firsts], last_bytes[forms.firsts])
+    return Tokens(forms.groups, starts.copy(), flags.copy(), bounds), written
+
+
+@inlined
+def _starts_character(byte: np.uint8) -> bool:
+    return bool(byte & 0xC0 != 0x80)
+
+
+@inlined
+def _hash_in(value: np.uint64, byte: np.uint8) -> np.uint64:
+    return ((value >> np.uint64(57)) ^ value ^ np.uint64(byte)) * _HASH_FACTOR
+
+
+@inlined
+def _symbol(text: Bytes, at: int, stop: int) -> tuple[int, np.uint64]:
+    """Where the one character at `at` ends, and its hash."""
+    value = _hash_in(_HASH_FACTOR, text[at])
+    at += 1
+    while at < stop and not _starts_character(text[at]):
+        value = _hash_in(value, text[at])
+        at += 1
+    return at, value
+
+
+@inlined
+def _word(text: Bytes, kinds: Bytes, at: int, stop: int) -> tuple[int, np.uint64, int]:
+    """Where the word at `at` ends, its hash, and its characters. Hyphens and apostrophes join."""
+    value, characters = _HASH_FACTOR, 0
+    while True:
+        while at < stop and kinds[np.uint32(at)] & _IN_WORD:
+            value = _hash_in(value, text[np.uint32(at)])
+            characters += _starts_character(text[np.uint32(at)])
+            at += 1
+        if at == stop or not kinds[at] & (HYPHEN | APOSTROPHE):
+            return at, value, characters
+        after, joiner = _symbol(text, at, stop)
+        if after == stop or not kinds[after] & ALPHANUMERIC:
+            return at, value, characters
+        at, value, characters = after, (value ^ joiner) * _HASH_FACTOR, characters + 1
+
+
+@inlined
+def _token(text: Bytes, kinds: Bytes, at: int, stop: int) -> tuple[int, np.uint64, int]:
+    """As `_word`, for a word, one word in round brackets, or any other single character."""
+    bracket = text[at] == _OPEN and at + 1 < stop
+    if kinds[at + bracket] & ALPHANUMERIC:
+        end, value, characters = _word(text, kinds, at + bracket, stop)
+        if not bracket:
+            return end, value, characters
+        if end < stop and text[end] == _CLOSE:
+            return end + 1, _hash_in(value, text[end]), characters + 2
+    end, value = _symbol(text, at, stop)
+    return end, value, 1
+
+
+@kernel
+def _scan(
+    text: Bytes, kinds: Bytes, text_bounds: Indices
+) -> tuple[Keys, Indices, Indices, Indices, Bytes, Indices]:
+    """Each token's hash, first and last byte, offset in characters and flags; each text's first token."""
+    hashes = np.empty(len(text), np.uint64)
+    first_bytes = np.empty(len(text), np.int32)
+    last_bytes = np.empty(len(text), np.int32)
+    starts = np.empty(len(text), np.int32)
+    flags = np.empty(len(text), np.uint8)
+    bounds = np.empty(len(text_bounds), np.int32)
+    count = bounds[0] = 0
+    for row in range(len(text_bounds) - 1):
+        at, stop = int(text_bounds[row]), int(text_bounds[row + 1])
+        offset, gap, after_stop = 0, AFTER_SPACE | STARTS_LINE, False
+        while at < stop:
+            byte = text[at]
+            if kinds[at] & (SPACE | INVISIBLE):
+                gap |= kinds[at] & (SPACE | LINE_BREAK)
+                offset += _starts_character(byte)
+                at += 1
+                continue
+            if gap & STARTS_LINE or (after_stop and gap and not _SMALL_A <= byte <= _SMALL_Z):
+                gap |= STARTS_SENTENCE
+            end, hashes[count], characters = _token(text, kinds, at, stop)
+            first_bytes[count], last_bytes[count], starts[count], flags[count] = at, end, offset, gap
+            after_stop = (byte == _FULL_STOP) | (byte == _QUESTION) | (byte == _EXCLAMATION)
+            at, offset, gap, count = end, offset + characters, 0, count + 1
+        bounds[row + 1] = count
+    return hashes[:count], first_bytes[:count], last_bytes[:count], starts[:count], flags[:count], bounds

@@ -1,0 +1,21 @@
+"""How words are spelled for comparison."""
+
+import unicodedata
+from functools import lru_cache
+
+INVISIBLES = "\u00ad\u200b\u200c\u200d\u2060\ufeff"
+HYPHENS = "-\u2010\u2011"
+APOSTROPHES = "'\u2019\u02bc"
+
+_PLAIN_CHARACTERS = str.maketrans(
+    dict.fromkeys(INVISIBLES, "")
+    | dict.fromkeys(HYPHENS, "-")
+    | dict.fromkeys(APOSTROPHES, "'")
+    | {ligature: unicodedata.normalize("NFKC", ligature) for ligature in "ﬀﬁﬂﬃﬄﬅﬆ"}
+)
+
+
+@lru_cache(maxsize=1 << 17)
+def normalise(form: str) -> str:
+    """A form as it is compared: lower case, NFC, plain hyphens and apostrophes, nothing invisible."""
+    return unicodedata.normalize("NFC", form.translate(_PLAIN_CHARACTERS).lower())

@@ -1,0 +1,20 @@
+"""Supergram as Beam transforms: each a thin coat over the functions of the `supergram` library."""
+
+from transforms.batching import BatchDocuments
+from transforms.extract_terms import ExtractTerms
+from transforms.passes import RunPass
+from transforms.reading import ReadDocuments
+from transforms.scoring import FindOccurrences, ScoreTerms
+from transforms.tokenizing import Tokenize
+from transforms.writing import WriteTables
+
+__all__ = [
+    "BatchDocuments",
+    "ExtractTerms",
+    "FindOccurrences",
+    "ReadDocuments",
+    "RunPass",
+    "ScoreTerms",
+    "Tokenize",
+    "WriteTables",
+]

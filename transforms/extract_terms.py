@@ -1,0 +1,115 @@
+"""The whole extraction as one transform."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import apache_beam as beam
+
+from supergram.extraction import extract_batches
+from supergram.methods import method_for
+from supergram.settings import Settings
+from transforms import progress
+from transforms.batching import BatchDocuments, Input, StoredBatch
+from transforms.passes import BeginLists, RunPass
+from transforms.scoring import FindOccurrences, ScoreTerms
+from transforms.scratch import Scratch
+from transforms.tokenizing import StoredSegment, Tokenize
+
+Tables = dict[str, beam.PCollection]
+_LIST_TABLES = ("terms", "lists", "occurrences", "documents")
+
+
+class ExtractTerms(beam.PTransform):
+    """From strings or Documents to a dict of tables, each a PCollection of `pyarrow.Table` chunks.
+
+    It takes the options of `supergram.extract`. Work waits between passes in `scratch`, which every
+    worker must reach and the caller removes; by default, in a folder under `--temp_location`.
+    """
+
+    def __init__(
+        self, settings: Settings | None = None, *, scratch: str | None = None, **options: Any
+    ) -> None:
+        super().__init__()
+        self._settings = settings or Settings.from_options(**options)
+        self._scratch = scratch
+
+    def expand(self, documents: beam.PCollection[Input]) -> Tables:
+        settings = self._settings
+        scratch = (
+            Scratch(self._scratch)
+            if self._scratch
+            else Scratch.in_temp_location(documents.pipeline) or Scratch.local()
+        )
+        batches, rejected = documents | BatchDocuments(settings, scratch)
+        by_scope = _ExtractCorpus if settings.scope == "corpus" else _ExtractEachDocument
+        tables: Tables = batches | by_scope(settings, scratch)
+        run = documents.pipeline | "Settings" >> beam.Create([settings])
+        if not self._scratch:
+            tables | _RemoveWhenDone(scratch)
+        return tables | {"rejected": rejected, "settings": run}
+
+
+class _Extraction(beam.PTransform):
+    def __init__(self, settings: Settings, scratch: Scratch) -> None:
+        super().__init__(type(self).__name__.lstrip("_"))
+        self._settings, self._scratch = settings, scratch
+
+
+class _ExtractCorpus(_Extraction):
+    def expand(self, batches: beam.PCollection[StoredBatch]) -> Tables:
+        method = method_for(self._settings)
+        segments, documents = batches | Tokenize(self._settings, self._scratch)
+        findings = segments | BeginLists(method)
+        for step in method.passes:
+            findings = segments | RunPass(step, method, findings)
+        scored = findings | ScoreTerms(method)
+        occurrences = segments | FindOccurrences(method, scored["finders"])
+        return {
+            "terms": scored["terms"],
+            "lists": scored["lists"],
+            "occurrences": occurrences,
+            "documents": documents,
+        }
+
+
+class _ExtractEachDocument(_Extraction):
+    """A document's list needs nothing from the others, so one worker runs the library on it."""
+
+    def expand(self, batches: beam.PCollection[StoredBatch]) -> Tables:
+        outputs = (
+            batches
+            | "ByDocument" >> beam.Map(lambda batch: (batch.owner or batch.id, batch))
+            | "Group" >> beam.GroupByKey()
+            | "DropKeys" >> beam.Values()
+            | "Extract" >> beam.FlatMap(_extract, self._settings, self._scratch).with_outputs(*_LIST_TABLES)
+        )
+        return {name: outputs[name] for name in _LIST_TABLES}
+
+
+def _extract(batches: Iterable[StoredBatch], settings: Settings, scratch: Scratch) -> Iterator[Any]:
+    fetched = (batch.fetch() for batch in batches)
+    for name, chunk in extract_batches(
+        fetched, settings, lambda segment: StoredSegment.of(segment, scratch).fetch
+    ):
+        yield beam.pvalue.TaggedOutput(name, chunk)
+        if name == "documents":
+            progress.report(progress.TOKENIZE, len(chunk))
+
+
+class _RemoveWhenDone(beam.PTransform):
+    def __init__(self, scratch: Scratch) -> None:
+        super().__init__("RemoveScratch")
+        self._scratch = scratch
+
+    def expand(self, tables: Tables) -> beam.PCollection[None]:
+        # Empty side inputs: they hold nothing, and are ready only when the tables are complete.
+        done = [
+            beam.pvalue.AsIter(
+                chunks
+                | f"Await {name}" >> beam.FlatMap(lambda _: ())
+                | f"Window {name}" >> beam.WindowInto(beam.window.GlobalWindows())
+            )
+            for name, chunks in tables.items()
+        ]
+        start = tables["terms"].pipeline | beam.Create([self._scratch])
+        return start | beam.Map(lambda scratch, *_: scratch.remove(), *done)

@@ -1,0 +1,55 @@
+"""From findings to ranked terms, and from those to their occurrences."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import apache_beam as beam
+import pyarrow as pa
+
+from supergram.counting.occurrences import TermFinder
+from supergram.counting.passes import Findings
+from supergram.methods.method import Method
+from transforms import progress
+from transforms.tokenizing import StoredSegment
+
+
+class ScoreTerms(beam.PTransform):
+    """Joins each list's counts, scores and ranks it. Its size is bounded by `max_candidates`.
+
+    The outputs are `terms`, `lists`, and `finders` for FindOccurrences.
+    """
+
+    def __init__(self, method: Method) -> None:
+        super().__init__()
+        self._method = method
+
+    def expand(self, findings: beam.PCollection[tuple[str, Findings]]) -> dict[str, beam.PCollection]:
+        names = ("terms", "lists", "finders")
+        outputs = findings | "Rank" >> beam.FlatMap(_rank, self._method).with_outputs(*names)
+        return {name: outputs[name] for name in names}
+
+
+class FindOccurrences(beam.PTransform):
+    """A chunk of the `occurrences` table for each segment."""
+
+    def __init__(self, method: Method, finders: beam.PCollection[tuple[str, TermFinder]]) -> None:
+        super().__init__()
+        self._method, self._finders = method, finders
+
+    def expand(self, segments: beam.PCollection[StoredSegment]) -> beam.PCollection[pa.Table]:
+        return segments | "Find" >> beam.FlatMap(_find, self._method, beam.pvalue.AsDict(self._finders))
+
+
+def _rank(found: tuple[str, Findings], method: Method) -> Iterator[Any]:
+    language, findings = found
+    terms, summary, finder = method.rank(findings)
+    yield beam.pvalue.TaggedOutput("terms", terms)
+    yield beam.pvalue.TaggedOutput("lists", summary)
+    if finder:
+        yield beam.pvalue.TaggedOutput("finders", (language, finder))
+
+
+def _find(stored: StoredSegment, method: Method, finders: dict[str, TermFinder]) -> Iterator[pa.Table]:
+    if finder := finders.get(stored.language):
+        yield finder.occurrences(method.content(stored.fetch()))
+    progress.report("FindOccurrences", stored.size["words"])

@@ -1,0 +1,48 @@
+"""Batches and segments wait in files between stages, and only their paths pass through the runner.
+
+The local runner would otherwise hold them all in memory, at several times their size.
+"""
+
+import atexit
+import secrets
+import shutil
+import tempfile
+from dataclasses import dataclass
+
+import apache_beam as beam
+import pyarrow as pa
+from apache_beam.options.pipeline_options import GoogleCloudOptions
+
+from transforms.files import files_for
+
+
+@dataclass(frozen=True)
+class Scratch:
+    folder: str
+
+    @classmethod
+    def in_temp_location(cls, pipeline: beam.Pipeline) -> "Scratch | None":
+        location = pipeline.options.view_as(GoogleCloudOptions).temp_location
+        return cls(f"{location.rstrip('/')}/supergram-{secrets.token_hex(8)}") if location else None
+
+    @classmethod
+    def local(cls) -> "Scratch":
+        """A temporary folder that goes with this process, even if the pipeline fails."""
+        folder = tempfile.mkdtemp(prefix="supergram-")
+        atexit.register(shutil.rmtree, folder, ignore_errors=True)
+        return cls(folder)
+
+    def put(self, table: pa.Table) -> str:
+        """Each call has a file of its own, so a retried bundle never disturbs another."""
+        path = f"{self.folder}/{secrets.token_hex(12)}.arrow"
+        with files_for(path).create(path) as file, pa.ipc.new_stream(file, table.schema) as writer:
+            writer.write_table(table)
+        return path
+
+    def remove(self) -> None:
+        files_for(self.folder).remove(self.folder)
+
+
+def fetch(path: str) -> pa.Table:
+    with files_for(path).open(path) as file:
+        return pa.ipc.open_stream(file.read()).read_all()

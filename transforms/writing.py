@@ -1,0 +1,61 @@
+"""From tables to a result folder of Parquet."""
+
+import os
+from collections.abc import Iterable, Iterator
+
+import apache_beam as beam
+import pyarrow as pa
+
+from supergram.files import is_remote
+from supergram.results.folder import ResultFolder
+from supergram.results.generation import Generation, Receipt
+from supergram.results.tables import SCHEMAS
+from supergram.settings import Settings
+from transforms.files import files_for
+
+
+class WriteTables(beam.PTransform):
+    """Writes what ExtractTerms returns, and commits it as the result that `supergram.load(out)` gives."""
+
+    def __init__(self, out: str) -> None:
+        super().__init__()
+        self._folder = result_folder(str(out))
+
+    def expand(self, tables: dict[str, beam.PCollection]) -> beam.PCollection[None]:
+        self._folder.claim()
+        generation = Generation(self._folder.path, self._folder.files)
+        return tables | WriteGeneration(generation) | "Commit" >> beam.Map(_commit, self._folder)
+
+
+class WriteGeneration(beam.PTransform):
+    """Writes and seals a generation, and emits it. No reader sees it until it is committed."""
+
+    def __init__(self, generation: Generation) -> None:
+        super().__init__()
+        self._generation = generation
+
+    def expand(self, tables: dict[str, beam.PCollection]) -> beam.PCollection[Generation]:
+        receipts = [
+            beam.pvalue.AsIter(tables[name] | f"Write {name}" >> beam.FlatMap(_write, name, self._generation))
+            for name in SCHEMAS
+        ]
+        return tables["settings"] | "Seal" >> beam.Map(_seal, self._generation, *receipts)
+
+
+def result_folder(out: str) -> ResultFolder:
+    return ResultFolder(out.rstrip("/") if is_remote(out) else os.path.abspath(out), files_for(out))
+
+
+def _write(chunk: pa.Table, name: str, generation: Generation) -> Iterator[Receipt]:
+    if len(chunk):
+        yield generation.write(name, chunk)
+
+
+def _seal(settings: Settings, generation: Generation, *receipts: Iterable[Receipt]) -> Generation:
+    generation.seal((receipt for table in receipts for receipt in table), settings)
+    return generation
+
+
+def _commit(generation: Generation, folder: ResultFolder) -> None:
+    with folder.locked():
+        folder.commit(generation)
