@@ -25,6 +25,19 @@ def run_batch_job(pipeline: beam.Pipeline, inputs: Sequence[str], out: str, sett
         try:
             shares = pipeline | "List" >> beam.Create(shares_of(sources))
             shares | ExtractTerms(settings, scratch=scratch.folder) | WriteGeneration(generation)
-            pipeline.run().wait_until_finish()
+            run_to_the_end(pipeline)
         finally:
             scratch.remove()
+
+
+def run_to_the_end(pipeline: beam.Pipeline) -> None:
+    """Beam wraps what a step raises. A cause that the user can act on, such as a full disk, is unwrapped."""
+    try:
+        pipeline.run().wait_until_finish()
+    except Exception as error:
+        causes: list[BaseException] = [error]
+        while cause := causes[-1].__cause__ or causes[-1].__context__:
+            causes.append(cause)
+        if plain := [cause for cause in causes if isinstance(cause, OSError | SupergramError)]:
+            raise plain[-1] from None
+        raise

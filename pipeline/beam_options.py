@@ -2,6 +2,7 @@
 
 import argparse
 import os
+from typing import Any
 
 import apache_beam as beam
 from apache_beam.options.pipeline_options import DirectOptions, PipelineOptions, StandardOptions
@@ -13,6 +14,7 @@ from supergram.errors import UsageError
 
 # DirectRunner would first try to download Prism, so these names all mean FnApiRunner.
 _LOCAL_RUNNERS = ("direct", "switchingdirect", "fnapi")
+_views: dict[type[PipelineOptions], tuple[Any, PipelineOptions]] = {}
 
 
 def split_off_beam_flags(arguments: list[str], ours: argparse.ArgumentParser) -> tuple[list[str], list[str]]:
@@ -48,8 +50,19 @@ def is_local(runner: str | None) -> bool:
     return (runner or "direct").lower().rpartition(".")[2].removesuffix("runner") in _LOCAL_RUNNERS
 
 
+class _Options(PipelineOptions):
+    """Beam asks for 700 views while it builds our graph, and builds an argument parser for each."""
+
+    def view_as(self, cls: type[PipelineOptions]) -> Any:
+        # A view shares its values with these options, so one of each kind is enough.
+        values = self._all_options
+        if _views.get(cls, (None,))[0] is not values:
+            _views[cls] = values, super().view_as(cls)
+        return _views[cls][1]
+
+
 def make_pipeline(flags: list[str], workers: int | None) -> beam.Pipeline:
-    options = PipelineOptions(flags)
+    options = _Options(flags, pipeline_type_check=False)
     runner = options.view_as(StandardOptions).runner
     if is_local(runner):
         direct = options.view_as(DirectOptions)

@@ -1,6 +1,7 @@
 """The `supergram` command. Nothing heavy is imported until a command needs it."""
 
 import argparse
+import gc
 import logging
 import os
 import sys
@@ -41,7 +42,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def run() -> NoReturn:
-    sys.exit(main())
+    # Beam and numba create a million lasting objects. Collecting among them would cost half a second.
+    gc.set_threshold(200_000, 20, 20)
+    status = main()
+    gc.freeze()
+    sys.exit(status)
 
 
 def _parse(arguments: list[str]) -> argparse.Namespace:

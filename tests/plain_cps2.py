@@ -82,7 +82,7 @@ def split_at_apostrophes(text: str, start: int, end: int) -> list[Span]:
         return [(normalise(text[start:end]), start, end)]
     *before, (stem, stem_start, stem_end) = split_at_apostrophes(text, start, last)
     ending = normalise(text[last + 1 : end])
-    if ending == "t" and stem.endswith("n") and stem != "n":
+    if ending == "t" and stem.endswith("n") and stem != "n" and stem[-2] not in "-'":
         cut = stem_start + len(text[stem_start:stem_end].rstrip(INVISIBLE)) - 1
         verb = IRREGULAR_NEGATIONS.get(stem[:-1], stem[:-1])
         return [*before, (verb, stem_start, cut), ("not", cut, end)]

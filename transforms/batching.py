@@ -14,12 +14,9 @@ from supergram.corpus.names import Entries, Suffix, entries_of, rename, suffixes
 from supergram.corpus.parts import Part, parts_of
 from supergram.extraction import sort_out
 from supergram.reading.document import Document, Rejection
-from supergram.reading.reader import read_source
-from supergram.reading.sources import Source
 from supergram.results.tables import rejected_table
 from supergram.settings import Settings
 from transforms import progress
-from transforms.files import files_for
 from transforms.reading import Share
 from transforms.scratch import Scratch, fetch
 
@@ -42,7 +39,7 @@ class StoredBatch:
 class BatchDocuments(beam.PTransform):
     """Packs documents into batches. Returns them, and the chunks of the `rejected` table.
 
-    An element may also be a tuple of Sources. Those are read straight into batches, so that no file
+    An element may also be a Share of files. Those are read straight into batches, so that no file
     is ever held whole.
     """
 
@@ -77,9 +74,8 @@ def _size_of(item: Input) -> int | None:
 def _parts(item: Input) -> Iterator[Part | Rejection]:
     if isinstance(item, Rejection):
         yield item
-    elif isinstance(item, tuple) and all(isinstance(source, Source) for source in item):
-        for source in item:
-            yield from read_source(source, files_for(source.path), parts_of)
+    elif isinstance(item, Share):
+        yield from item.read(parts_of)
     else:
         yield from parts_of(item)
 

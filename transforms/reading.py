@@ -1,6 +1,8 @@
 """From paths to documents."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from typing import TypeVar
 
 import apache_beam as beam
 
@@ -13,7 +15,18 @@ from transforms.files import files_for
 _SHARE_BYTES = 1 << 20
 _BYTES_PER_FILE = 2000  # What opening a file costs, as text.
 
-Share = tuple[Source, ...]
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Share:
+    """The files that one worker reads in one go."""
+
+    sources: list[Source]
+
+    def read(self, consume: Callable[[Document], Iterable[T]]) -> Iterator[T | Rejection]:
+        for source in self.sources:
+            yield from read_source(source, files_for(source.path), consume)
 
 
 class ReadDocuments(beam.PTransform):
@@ -24,7 +37,11 @@ class ReadDocuments(beam.PTransform):
         self._shares = shares_of(find_sources(map(str, inputs), files_for))
 
     def expand(self, pipeline: beam.Pipeline) -> beam.PCollection[Document | Rejection]:
-        return pipeline | "List" >> beam.Create(self._shares) | "Read" >> beam.FlatMap(_read_whole)
+        return (
+            pipeline
+            | "List" >> beam.Create(self._shares)
+            | "Read" >> beam.FlatMap(lambda share: share.read(whole))
+        )
 
 
 def shares_of(sources: Iterable[Source]) -> list[Share]:
@@ -37,9 +54,4 @@ def shares_of(sources: Iterable[Source]) -> list[Share]:
             size = 0
         shares[-1].append(source)
         size += source.size + _BYTES_PER_FILE
-    return list(map(tuple, shares))
-
-
-def _read_whole(share: Share) -> Iterator[Document | Rejection]:
-    for source in share:
-        yield from read_source(source, files_for(source.path), whole)
+    return list(map(Share, shares))

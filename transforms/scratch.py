@@ -4,6 +4,7 @@ The local runner would otherwise hold them all in memory, at several times their
 """
 
 import atexit
+import os
 import secrets
 import shutil
 import tempfile
@@ -13,12 +14,17 @@ import apache_beam as beam
 import pyarrow as pa
 from apache_beam.options.pipeline_options import GoogleCloudOptions
 
+from supergram.files import is_remote
 from transforms.files import files_for
 
 
 @dataclass(frozen=True)
 class Scratch:
     folder: str
+
+    def __post_init__(self) -> None:
+        if not is_remote(self.folder):
+            os.makedirs(self.folder, exist_ok=True)
 
     @classmethod
     def in_temp_location(cls, pipeline: beam.Pipeline) -> "Scratch | None":
@@ -34,6 +40,10 @@ class Scratch:
 
     def put(self, table: pa.Table) -> str:
         """Each call has a file of its own, so a retried bundle never disturbs another."""
+        if not is_remote(self.folder):
+            os.stat(
+                self.folder
+            )  # After a failure has removed the folder, other workers must not bring it back.
         path = f"{self.folder}/{secrets.token_hex(12)}.arrow"
         with files_for(path).create(path) as file, pa.ipc.new_stream(file, table.schema) as writer:
             writer.write_table(table)

@@ -4,6 +4,7 @@ import functools
 import logging
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, ParamSpec, TypeVar, cast, get_type_hints
 
 import numba
@@ -13,36 +14,48 @@ P = ParamSpec("P")
 R = TypeVar("R")
 
 _log = logging.getLogger(__name__)
-_compiling = threading.Lock()
+_compiling = threading.RLock()
+_kernels: list[Callable[..., Any]] = []
+_ready: dict[Callable[..., Any], Callable[..., Any]] = {}
 
 
 def kernel(function: Callable[P, R]) -> Callable[P, R]:
-    """Compile on first call, without the GIL, cached on disk, for the annotated types alone.
+    """Compile on first use, without the GIL, cached on disk, for the annotated types alone.
 
     One fixed signature keeps numba from compiling again whenever an array happens to be read-only.
     """
-
-    @functools.cache
-    def compiled() -> Callable[P, R]:
-        hints = get_type_hints(function, include_extras=True)
-        signature = tuple(_numba_type(hint) for name, hint in hints.items() if name != "return")
-        dispatcher = numba.njit(nogil=True)(function)
-        try:
-            dispatcher.enable_caching()
-        except RuntimeError:  # Neither the install nor the home folder is writable.
-            _log.debug("No folder to cache %s in", function.__name__)
-        with event.install_listener("numba:compile", _Announcement()):
-            dispatcher.compile(signature)
-        dispatcher.disable_compile()
-        return cast("Callable[P, R]", dispatcher)
+    _kernels.append(function)
 
     @functools.wraps(function)
     def call(*args: P.args, **kwargs: P.kwargs) -> R:
-        with _compiling:
-            dispatcher = compiled()
-        return dispatcher(*args, **kwargs)
+        if function not in _ready:
+            _prepare(function)
+        return _ready[function](*args, **kwargs)
 
     return call
+
+
+def compile_all() -> None:
+    """Compile or load every kernel that has been imported."""
+    for function in _kernels:
+        _prepare(function)
+
+
+def _prepare(function: Callable[..., Any]) -> None:
+    with _compiling:
+        if function in _ready:
+            return
+        hints = get_type_hints(function, include_extras=True)
+        signature = tuple(_numba_type(hint) for name, hint in hints.items() if name != "return")
+        dispatcher = numba.njit(nogil=True)(function)
+        with suppress(RuntimeError):  # Neither the install nor the home folder is writable.
+            dispatcher.enable_caching()
+        with event.install_listener("numba:compile", _Announcement()):
+            dispatcher.compile(signature)
+        dispatcher.disable_compile()
+        _ready[function] = dispatcher
+        if dispatcher.stats.cache_misses:  # So that the first run is the only one that waits.
+            compile_all()
 
 
 def inlined(function: Callable[P, R]) -> Callable[P, R]:

@@ -63,7 +63,7 @@ class _Counters:
         for piece in self._waiting:
             if piece.keys is not None:
                 _count(counters, piece.bits, piece.keys)
-            else:
+            elif piece.counters is not None:
                 counters += np.minimum(piece.counters, _FULL - counters)
         return counters
 

@@ -41,4 +41,4 @@ def cps2(c_values: Scores, pmi: Scores, swf: Scores, frequency: Counts, lengths:
         peers = lengths == length
         share = c_values[peers] / frequency[peers].max() * np.maximum(pmi[peers], 0) / pmi[peers].max()
         scores[peers] = share * (1 - swf[peers]) ** 2 + 0.0  # Adding 0 turns -0.0 into 0.0.
-    return scores
+    return scores.round(12)

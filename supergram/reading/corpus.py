@@ -42,7 +42,7 @@ class Corpus:
 
 def read(*inputs: str | os.PathLike[str]) -> Corpus:
     """The documents in the given files, folders and globs."""
-    return Corpus(find_sources(map(os.fspath, inputs), lambda _: LocalFiles()))
+    return Corpus(find_sources(map(str, inputs), lambda _: LocalFiles()))
 
 
 def whole(document: Document) -> list[Document | Rejection]:

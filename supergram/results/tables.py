@@ -43,6 +43,8 @@ _ORDERS = {
 
 def conform(name: str, table: pa.Table, **more: Any) -> pa.Table:
     """The table's own columns, in order. `more` adds arrays or constants; the rest are empty or null."""
+    if not len(table):
+        return SCHEMAS[name].empty_table()
     given = dict(zip(table.column_names, table.columns, strict=True)) | more
     columns = []
     for field in SCHEMAS[name]:

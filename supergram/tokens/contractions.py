@@ -51,8 +51,9 @@ def _pieces(form: str, language: str) -> tuple[tuple[str, str], ...]:
             cuts = [visible[match.start(group + 1)] for group in range(len(meanings))]
             pieces = [form[start:stop] for start, stop in zip(cuts, [*cuts[1:], len(form)], strict=True)]
             return tuple(
-                (piece, normalise(piece) if meaning == _KEEP else meaning)
+                token
                 for piece, meaning in zip(pieces, meanings, strict=True)
+                for token in (_pieces(piece, language) if meaning == _KEEP else [(piece, meaning)])
             )
     return tuple((piece, normalise(piece)) for piece in _APOSTROPHE.split(form))
 

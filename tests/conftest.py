@@ -1,0 +1,34 @@
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from pipeline.cli import main
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+ROOT = Path(__file__).parents[1]
+SAMPLE = ROOT / "examples/sample-act.txt"
+
+
+@pytest.fixture(scope="session")
+def data():
+    folder = ROOT.parent / "shared/data"
+    if not folder.is_dir():
+        pytest.skip("needs the real documents in ../shared/data")
+    return folder
+
+
+@pytest.fixture
+def command(capsys):
+    """Runs `supergram` in this process, and returns its status, output and messages."""
+
+    def run(*arguments):
+        capsys.readouterr()
+        status = main([str(argument) for argument in arguments])
+        return status, *capsys.readouterr()
+
+    return run

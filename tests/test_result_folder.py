@@ -1,0 +1,86 @@
+import json
+import os
+import shutil
+
+import pyarrow.parquet as pq
+import pytest
+
+import supergram
+from supergram.results.generation import Generation
+from tests.tables import by_term, rows
+from transforms.writing import result_folder
+
+
+@pytest.fixture
+def extract(tmp_path, command):
+    def run(term, out=tmp_path / "out"):
+        (tmp_path / "a.txt").write_text(f"{term}. {term}.")
+        return command("extract", tmp_path / "a.txt", "-o", out, "--method", "cps2", "--language", "en")
+
+    return run
+
+
+def test_a_second_run_replaces_the_first_and_what_was_loaded_stays(tmp_path, extract):
+    extract("red fox")
+    first = supergram.load(tmp_path / "out")
+    (tmp_path / "out/notes.txt").write_text("mine")
+    extract("grey owl")
+    assert rows(pq.read_table(tmp_path / "out/terms"), "term") == ["grey owl"]
+    assert len(list(tmp_path.glob("out/generations/*/terms"))) == 1
+    assert by_term(first) == {"red fox": 2}
+    assert (tmp_path / "out/notes.txt").read_text() == "mine"
+
+
+def test_a_failed_run_leaves_the_last_result(tmp_path, extract, monkeypatch):
+    extract("red fox")
+    before = sorted(tmp_path.glob("out/generations/[!.]*"))
+
+    def fail(*_):
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr(Generation, "seal", fail)
+    status, _, message = extract("grey owl")
+    assert (status, message.count("\n"), "No space left on device" in message) == (1, 1, True)
+    assert by_term(supergram.load(tmp_path / "out")) == {"red fox": 2}
+    assert sorted(tmp_path.glob("out/generations/[!.]*")) == before
+
+
+def test_another_s_folder_is_refused(tmp_path, extract):
+    (tmp_path / "out").mkdir()
+    (tmp_path / "out/terms").write_text("mine")
+    status, _, message = extract("red fox")
+    assert (status, "not a Supergram result" in message) == (2, True)
+    assert os.listdir(tmp_path / "out") == ["terms"]
+
+
+def test_a_second_writer_is_refused(tmp_path, extract):
+    extract("red fox")
+    with result_folder(str(tmp_path / "out")).locked():
+        assert "another run is writing here" in extract("grey owl")[2]
+
+
+def test_a_copy_that_followed_the_links_works(tmp_path, extract):
+    extract("red fox")
+    shutil.copytree(tmp_path / "out", tmp_path / "copy")
+    assert by_term(supergram.load(tmp_path / "copy")) == {"red fox": 2}
+    extract("grey owl", tmp_path / "copy")
+    assert rows(pq.read_table(tmp_path / "copy/terms"), "term") == ["grey owl"]
+
+
+def test_without_links_the_manifest_commits(tmp_path, extract, monkeypatch):
+    def refuse(*_, **__):
+        raise PermissionError
+
+    monkeypatch.setattr(os, "symlink", refuse)
+    extract("red fox")
+    extract("grey owl")
+    assert by_term(supergram.load(tmp_path / "out")) == {"grey owl": 2}
+
+
+def test_a_newer_format_is_neither_read_nor_replaced(tmp_path, extract):
+    extract("red fox")
+    manifest = tmp_path / "out/run.json"
+    manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"format_version": 99}))
+    with pytest.raises(supergram.SupergramError, match="format 99"):
+        supergram.load(tmp_path / "out")
+    assert "Upgrade Supergram" in extract("grey owl")[2]

@@ -1,0 +1,76 @@
+import pyarrow as pa
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from supergram.counting.roles import BREAK, CONTENT, STOP, roles_of
+from supergram.languages import word_list
+from supergram.settings import Settings
+from supergram.tokens.scanner import STARTS_LINE, STARTS_SENTENCE
+from supergram.tokens.segment import Segment, tokenize
+from tests import plain_cps2
+
+STOP_WORDS = set(word_list("en", "stop_words.txt"))
+INVALID_WORDS = set(word_list("en", "invalid_words.txt"))
+ROLES = {BREAK: "break", STOP: "stop", CONTENT: "content"}
+
+
+def tokens(text):
+    segment = Segment.from_table(tokenize(pa.array([text]), "en").to_table())
+    roles = roles_of(segment.vocabulary, "en", Settings())
+    forms, starts, flags, _ = segment.tokens
+    ends = segment.ends(slice(None))
+    return [
+        (segment.vocabulary.words[form].as_py(), start, end, ROLES[roles[form]], bool(flag & STARTS_LINE))
+        for form, start, end, flag in zip(forms, starts.tolist(), ends.tolist(), flags, strict=True)
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("Off-balance-sheet items", ["off-balance-sheet", "items"]),
+        ("short- and long\u2011term", ["short", "-", "and", "long-term"]),
+        ("Regulation (EU) (a b)", ["regulation", "(eu)", "(", "a", "b", ")"]),
+        ("I’ll say it's so, can't I", ["i", "will", "say", "it", "is", "so", ",", "can", "not", "i"]),
+        ("the bank's (firm's)", ["the", "bank", "'", "s", "(", "firm", "'", "s", ")"]),
+        ("Cafe\u0301 con\u00adtrol pro\ufb01t", ["café", "control", "profit"]),
+    ],
+)
+def test_words(text, words):
+    assert [token[0] for token in tokens(text)] == words
+
+
+@pytest.mark.parametrize(
+    ("word", "role"),
+    [("own", "content"), ("a", "stop"), ("(EU)", "stop")]
+    + [(word, "break") for word in ("(a)", "(iii)", "(2)", "CO2", "b", "§", "shall", "where", "i")],
+)
+def test_roles(word, role):
+    assert [token[3] for token in tokens(word)] == [role]
+
+
+def test_offsets_count_characters():
+    assert [token[1:3] for token in tokens("😀 été\r\nok")] == [(0, 1), (2, 5), (7, 9)]
+
+
+def test_a_sentence_starts_after_a_stop_unless_a_small_letter_follows():
+    flags = tokenize(pa.array(["So. It is e.g. this\nend"]), "en").tokens.flags
+    assert [at for at, flag in enumerate(flags) if flag & STARTS_SENTENCE] == [0, 2, 9]
+
+
+PIECES = [
+    *"ab I(()).-'’ \n\r\t2é😀Σ\u0301\u00ad\u2011\u00a0\u2028",
+    "n't",
+    "'ll",
+    "it",
+    "'s",
+    "ca",
+    "iv",
+    "of",
+]
+
+
+@given(st.lists(st.sampled_from(PIECES), max_size=25).map("".join))
+def test_tokens_equal_the_plain_version(text):
+    assert tokens(text) == [tuple(token) for token in plain_cps2.tokens(text, STOP_WORDS, INVALID_WORDS)]
