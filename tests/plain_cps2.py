@@ -6,6 +6,7 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from collections.abc import Set as AbstractSet
+from itertools import pairwise
 from statistics import fmean
 from typing import Any, NamedTuple
 
@@ -80,21 +81,22 @@ def split_at_apostrophes(text: str, start: int, end: int) -> list[Span]:
     last = max(text.rfind(apostrophe, start, end) for apostrophe in APOSTROPHES)
     if last < 0 or end - start == 1:
         return [(normalise(text[start:end]), start, end)]
-    *before, (stem, stem_start, stem_end) = split_at_apostrophes(text, start, last)
-    ending = normalise(text[last + 1 : end])
+    stem, ending = normalise(text[start:last]), normalise(text[last + 1 : end])
     if ending == "t" and stem.endswith("n") and stem != "n" and stem[-2] not in "-'":
-        cut = stem_start + len(text[stem_start:stem_end].rstrip(INVISIBLE)) - 1
-        verb = IRREGULAR_NEGATIONS.get(stem[:-1], stem[:-1])
-        return [*before, (verb, stem_start, cut), ("not", cut, end)]
+        cut = start + len(text[start:last].rstrip(INVISIBLE)) - 1
+        if stem[:-1] in IRREGULAR_NEGATIONS:
+            return [(IRREGULAR_NEGATIONS[stem[:-1]], start, cut), ("not", cut, end)]
+        return [*split_at_apostrophes(text, start, cut), ("not", cut, end)]
     if ending in ENDINGS:
-        after = [(ENDINGS[ending], last, end)]
-    elif ending == "s" and stem in BEFORE_IS:
-        after = [("is", last, end)]
-    elif ending == "s" and stem == "let":
-        after = [("us", last, end)]
-    else:
-        after = [("'", last, last + 1), (ending, last + 1, end)]
-    return [*before, (stem, stem_start, stem_end), *after]
+        return [*split_at_apostrophes(text, start, last), (ENDINGS[ending], last, end)]
+    if ending == "s" and (stem in BEFORE_IS or stem == "let"):
+        return [(stem, start, last), ("us" if stem == "let" else "is", last, end)]
+    cuts = [
+        start,
+        *(at + step for at in range(start, end) if text[at] in APOSTROPHES for step in (0, 1)),
+        end,
+    ]
+    return [(normalise(text[first:stop]), first, stop) for first, stop in pairwise(cuts)]
 
 
 def role(word: str, stop_words: AbstractSet[str], invalid_words: AbstractSet[str]) -> str:

@@ -1,6 +1,6 @@
 import pyarrow as pa
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from supergram.counting.roles import BREAK, CONTENT, STOP, roles_of
@@ -71,6 +71,7 @@ PIECES = [
 ]
 
 
+@settings(max_examples=500)
 @given(st.lists(st.sampled_from(PIECES), max_size=25).map("".join))
 def test_tokens_equal_the_plain_version(text):
     assert tokens(text) == [tuple(token) for token in plain_cps2.tokens(text, STOP_WORDS, INVALID_WORDS)]
