@@ -1,6 +1,7 @@
 """From bytes to text."""
 
 import codecs
+import io
 from collections.abc import Iterator
 from typing import BinaryIO
 
@@ -43,3 +44,7 @@ def decode_lines(stream: BinaryIO) -> Iterator[str]:
             yield from lines
         unfinished.append(rest)
     yield "".join(unfinished)
+
+
+def decode(data: bytes) -> str:
+    return "".join(decode_blocks(io.BytesIO(data)))

@@ -1,5 +1,6 @@
 """What readers produce."""
 
+import datetime
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -16,6 +17,9 @@ class Document:
     id: str | None = None
     source: str | None = None
     title: str | None = None
+    celex: str | None = None
+    eli: str | None = None
+    date: datetime.date | None = None
     more: Iterable[str] = field(default=(), repr=False, compare=False, kw_only=True)
 
 

@@ -8,7 +8,18 @@ from typing import BinaryIO
 from supergram.errors import UnreadableError
 from supergram.reading.document import Document, Rejection
 
-_MODULES = {"": "text", ".txt": "text", ".text": "text", ".jsonl": "json_lines", ".ndjson": "json_lines"}
+_EXTENSIONS = {
+    "text": (".txt", ".text"),
+    "markdown": (".md", ".markdown"),
+    "html": (".html", ".htm", ".xhtml"),
+    "xml": (".xml", ".akn", ".fmx", ".fmx4"),
+    "pdf": (".pdf",),
+    "docx": (".docx", ".docm", ".dotx"),
+    "json_lines": (".jsonl", ".ndjson"),
+}
+_MODULES = {extension: module for module, extensions in _EXTENSIONS.items() for extension in extensions} | {
+    "": "text"
+}
 
 
 @dataclass(frozen=True)

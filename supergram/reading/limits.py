@@ -1,0 +1,26 @@
+"""The limits on what is parsed whole. docs/formats.md states them."""
+
+from typing import BinaryIO
+
+from supergram.errors import UnreadableError
+
+WHOLE_BYTES = 128_000_000  # of one file or record, once unpacked
+MARKUP_DEPTH = 1000
+CONTAINER_DEPTH = 4  # of archives and compression around one another
+
+
+def read_whole(stream: BinaryIO) -> bytes:
+    blocks, size = [], 0
+    while block := stream.read(1 << 20):
+        blocks.append(block)
+        size += len(block)
+        check_size(size)
+    return b"".join(blocks)
+
+
+def check_size(size: int) -> None:
+    if size > WHOLE_BYTES:
+        raise UnreadableError(
+            f"it is over the limit of {WHOLE_BYTES // 10**6} MB, unpacked, for what must be parsed whole. "
+            "Split it, or save it as plain text."
+        )
