@@ -1,0 +1,1 @@
+"""What is particular to legislation: how acts and their provisions are cited."""
