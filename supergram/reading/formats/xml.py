@@ -1,0 +1,39 @@
+"""XML: Formex, Akoma Ntoso, XHTML, or anything else as text by blocks."""
+
+from collections.abc import Iterator
+
+from supergram.errors import UnreadableError
+from supergram.reading.document import Document
+from supergram.reading.formats import InputFile
+from supergram.reading.formats.html import page_document
+from supergram.reading.markup.akoma_ntoso import read_akoma_ntoso
+from supergram.reading.markup.citation import Citation
+from supergram.reading.markup.formex import is_formex, read_formex
+from supergram.reading.markup.parsing import Element, local_name, parse_xml, read_markup
+from supergram.reading.markup.vocabulary import ANY_XML
+
+_TITLES = ("{*}title", "{*}Title", "{*}TITLE", "{*}ShortTitle", "{*}LongTitle")
+
+
+def read(file: InputFile) -> Iterator[Document]:
+    yield _document(parse_xml(read_markup(file.stream)), file)
+
+
+def _document(root: Element, file: InputFile) -> Document:
+    if root.tag == "html":
+        return page_document(root, file)
+    if local_name(root.tag) == "akomaNtoso":
+        text, citation = read_akoma_ntoso(root)
+    elif is_formex(root):
+        text, citation = read_formex(root)
+    else:
+        text, citation = _read_any(root)
+    if not text:
+        raise UnreadableError("it is XML with no text between its tags. Export the text itself.")
+    return citation.document(text, file)
+
+
+def _read_any(root: Element) -> tuple[str, Citation]:
+    heading = next(root.iterdescendants(*_TITLES), None)
+    title = "" if heading is None else ANY_XML.title_of(heading).replace("\n", " ")
+    return ANY_XML.text_of(root), Citation(title or None)

@@ -1,0 +1,63 @@
+"""Formex 4, the XML of the Official Journal of the European Union."""
+
+import re
+
+from supergram.errors import UnreadableError
+from supergram.reading.markup.citation import Citation, cite_act, iso_date
+from supergram.reading.markup.parsing import Element, local_name
+from supergram.reading.markup.rendering import BLOCK, INLINE, LABEL, SPACED, SUPERSCRIPT, rule_for, when
+from supergram.reading.markup.vocabulary import Vocabulary
+
+_TELLING_CHILDREN = ("BIB.INSTANCE", "BIB.DOC", "CONS.DOC", "ENACTING.TERMS")
+_INDEX_ROOTS = ("DOC", "PUBLICATION")
+_PRINTABLE_CODE = re.compile(r"(?!00[01])[0-9A-C][0-9A-F]{3}", re.IGNORECASE)
+_FORMEX = Vocabulary(
+    rules={
+        **rule_for(
+            "alinea cell dlist dlist.item gr.seq item list np p parag row sti sti.art tbl ti ti.art txt",
+            BLOCK,
+        ),
+        **rule_for("date ft link quot.end quot.start ref.doc ref.doc.oj", INLINE),
+        **rule_for("no.gr.seq no.p no.parag", LABEL),
+        **rule_for("definition prefix term", SPACED),
+        "ht": when("@TYPE = 'SUP'", SUPERSCRIPT, INLINE),
+    },
+    notes=frozenset({"note"}),
+    skipped=frozenset(
+        {"bib.data", "bib.doc", "bib.instance", "fam.comp", "gr.corrig", "info.consleg", "info.prod", "toc"}
+    ),
+)
+
+
+def is_formex(root: Element) -> bool:
+    names_schema = any("formex" in value for value in root.attrib.values())
+    return names_schema or any(root.find(f"{{*}}{name}") is not None for name in _TELLING_CHILDREN)
+
+
+def read_formex(root: Element) -> tuple[str, Citation]:
+    if local_name(root.tag) in _INDEX_ROOTS:
+        raise UnreadableError("it is a Formex index, with no act. Read the files that it lists instead.")
+    for mark in root.iter("{*}QUOT.START", "{*}QUOT.END"):
+        code = mark.get("CODE", "")
+        mark.text = chr(int(code, 16)) if _PRINTABLE_CODE.fullmatch(code) else '"'
+    for highlight in root.iter("{*}HT"):
+        if highlight.get("TYPE") == "UC" and highlight.text:
+            highlight.text = highlight.text.upper()
+    citation = _cite(root)
+    return _FORMEX.text_of(root), citation
+
+
+def _cite(root: Element) -> Citation:
+    act = next(root.iterchildren("{*}CONS.DOC"), root)
+    title = act.find("{*}TITLE")
+    titled = Citation() if title is None else cite_act(_FORMEX.title_of(title))
+    version = root.find("{*}INFO.CONSLEG")
+    if version is not None:
+        number, start = version.get("CONSLEG.REF"), iso_date(version.get("START.DATE"))
+        return titled._replace(celex=f"0{number}-{start:%Y%m%d}" if number and start else None, date=start)
+    date = act.find("{*}BIB.INSTANCE/{*}DATE")
+    return Citation(
+        celex=act.findtext("{*}BIB.INSTANCE/{*}NO.CELEX"),
+        eli=act.findtext("{*}BIB.INSTANCE/{*}NO.ELI"),
+        date=None if date is None else iso_date(date.get("ISO")),
+    ).completed_by(titled)

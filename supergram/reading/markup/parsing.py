@@ -1,0 +1,105 @@
+"""From a stream to a tree, within the limits, and without opening anything that the file points to."""
+
+import re
+from html.entities import html5
+from typing import BinaryIO, TypeAlias
+
+from lxml import etree
+
+from supergram.errors import UnreadableError
+from supergram.reading.decoding import decode
+from supergram.reading.limits import MARKUP_DEPTH, read_whole
+
+Element: TypeAlias = etree._Element
+
+MARKUP_NODES = 6_000_000  # tags and attributes, each of which takes up to 300 bytes once parsed
+
+_TOO_DEEP = f"it is nested more than {MARKUP_DEPTH} elements deep. Save it as plain text."
+_PAST_DEPTH = "boolean(" + "/*" * (MARKUP_DEPTH + 1) + ")"
+# libxml2 drops what follows </html>, and nests what follows a <wbr> or an unclosed <font> ever deeper.
+_MISLEADING_TAGS = re.compile(rb"<(?i:/?(?:font|wbr)\b[^<>]*|/(?:body|html)\s*)>")
+_XHTML_NAMESPACE = b'xmlns="http://www.w3.org/1999/xhtml"'
+_ENTITY_USE = re.compile(rb"&(?!(?:amp|lt|gt|quot|apos);)(\w+);")
+_ENTITY_DECLARATION = re.compile(rb"<!ENTITY\s+(\w+)")
+
+
+def read_markup(stream: BinaryIO) -> bytes:
+    """The file as UTF-8, whatever it declares: saving a file again leaves its declaration stale."""
+    markup = decode(read_whole(stream)).lstrip("\ufeff \t\r\n").encode()
+    if len(markup) > MARKUP_NODES and markup.count(b"<") + markup.count(b"=") > MARKUP_NODES:
+        raise UnreadableError(
+            f"it is over the limit of {MARKUP_NODES // 10**6} million tags and attributes. "
+            "Split it, or save it as plain text."
+        )
+    return markup
+
+
+def parse_html(markup: bytes) -> Element:
+    parser = etree.HTMLParser(
+        encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True, collect_ids=False
+    )
+    root = etree.fromstring(_MISLEADING_TAGS.sub(b"", markup), parser)
+    if root is None:
+        return etree.Element("html")
+    _check_depth(root)
+    # This parser never raises: it stops, and returns what it has so far.
+    if fatal := parser.error_log.filter_from_fatals():
+        raise _refusal(fatal[0].type, fatal[0].message, fatal[0].line)
+    return root
+
+
+def parse_xml(markup: bytes) -> Element:
+    """The tree of well-formed XML. XHTML loses its namespace, so that its tree is that of HTML."""
+    parser = etree.XMLParser(
+        encoding="utf-8",
+        huge_tree=True,
+        remove_comments=True,
+        remove_pis=True,
+        resolve_entities="internal",
+        load_dtd=False,
+        no_network=True,
+    )
+    try:
+        root = etree.fromstring(_spell_out_entities(markup).replace(_XHTML_NAMESPACE, b'xmlns=""'), parser)
+    except etree.XMLSyntaxError as error:
+        raise _refusal(error.code, error.msg, error.lineno) from None
+    _check_depth(root)
+    return root
+
+
+def local_name(tag: str) -> str:
+    return tag.rpartition("}")[2]
+
+
+def _spell_out_entities(markup: bytes) -> bytes:
+    """Names such as &eacute; come from a DTD, which is never read, but they are HTML's and well known."""
+    declared = set(_ENTITY_DECLARATION.findall(markup))
+
+    def spelled(use: re.Match[bytes]) -> bytes:
+        characters = "" if use[1] in declared else html5.get(f"{use[1].decode()};", "")
+        return b"".join(b"&#%d;" % ord(character) for character in characters) or use[0]
+
+    return _ENTITY_USE.sub(spelled, markup)
+
+
+def _check_depth(root: Element) -> None:
+    if root.xpath(_PAST_DEPTH):
+        raise UnreadableError(_TOO_DEEP)
+
+
+def _refusal(code: int, message: str, line: int | None) -> Exception:
+    errors = etree.ErrorTypes
+    if code == errors.ERR_NO_MEMORY:
+        return MemoryError()
+    if code in (errors.ERR_UNDECLARED_ENTITY, errors.WAR_UNDECLARED_ENTITY):
+        return UnreadableError(
+            f"it uses an entity, on line {line}, whose text is not in the file, and other files are never "
+            "opened. Save it with its entities expanded."
+        )
+    if code == errors.ERR_ENTITY_LOOP or "amplification" in message or "entity nesting" in message:
+        return UnreadableError("its entities expand to many times its size. Save it without them.")
+    if "Excessive depth" in message:
+        return UnreadableError(_TOO_DEEP)
+    return UnreadableError(
+        f"it is cut short or is not well-formed, at line {line}. Download it again, or mend that line."
+    )
