@@ -2,6 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 CORPUS ?= examples/sample-act.txt
+FORMATS ?=
 
 .PHONY: run test lint bench clean
 
@@ -21,6 +22,7 @@ lint: $(VENV)/.dev
 bench: $(VENV)/.bench
 	$(BIN)/python -m benchmarks.speed $(CORPUS)
 	$(BIN)/python -m benchmarks.startup
+	$(BIN)/python -m benchmarks.readers $(FORMATS)
 
 clean:
 	rm -rf $(VENV) out build dist *.egg-info

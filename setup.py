@@ -19,7 +19,7 @@ setup(
     install_requires=REQUIREMENTS,
     extras_require={
         "dev": ["hypothesis>=6.100", "import-linter>=2", "mypy>=1.10", "pytest>=8", "ruff>=0.6"],
-        "bench": ["duckdb>=1.1", "gensim>=4.3"],
+        "bench": ["duckdb>=1.1", "gensim>=4.3", "mwparserfromhell>=0.6"],
     },
     entry_points={"console_scripts": ["supergram = pipeline.cli:run"]},
 )

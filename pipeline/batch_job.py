@@ -10,7 +10,7 @@ from supergram.reading.sources import find_sources
 from supergram.settings import Settings
 from transforms import ExtractTerms
 from transforms.files import files_for
-from transforms.reading import shares_of
+from transforms.reading import ListFiles
 from transforms.scratch import Scratch
 from transforms.writing import WriteGeneration, result_folder
 
@@ -23,7 +23,7 @@ def run_batch_job(pipeline: beam.Pipeline, inputs: Sequence[str], out: str, sett
         # Beside the generations by default: every worker reaches it, and after a kill the next run clears it.
         scratch = Scratch.in_temp_location(pipeline) or Scratch(f"{generation.path}-scratch")
         try:
-            shares = pipeline | "List" >> beam.Create(shares_of(sources))
+            shares = pipeline | ListFiles(sources, settings.fields)
             shares | ExtractTerms(settings, scratch=scratch.folder) | WriteGeneration(generation)
             run_to_the_end(pipeline)
         finally:

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from pipeline.commands import extract, show
+from pipeline.process import skip_optional_imports, tune_process
 from pipeline.terminal import printable
 from supergram import __version__
 from supergram.errors import SupergramError, UsageError
@@ -42,10 +43,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def run() -> NoReturn:
-    # Beam and numba create a million lasting objects. Collecting among them would cost half a second.
-    gc.set_threshold(200_000, 20, 20)
+    tune_process()
+    skip_optional_imports()
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     status = main()
-    gc.freeze()
+    gc.freeze()  # Or the interpreter would collect once more on its way out.
     sys.exit(status)
 
 

@@ -16,6 +16,9 @@ def add_job_arguments(parser: argparse.ArgumentParser) -> None:
     add("--scope", choices=SCOPES, help="one list for everything (the default), or one for each document")
     add("--language", metavar="CODE", help="the ISO 639-1 code of the text's language")
 
+    add("--text-field", metavar="NAME", help="the field of a collection that holds the text (default: text)")
+    add("--id-field", metavar="NAME", help="the field that names each record (default: id, if there is one)")
+
     add = parser.add_argument_group("thresholds").add_argument
     add("--min-frequency", type=int, metavar="N", help="occurrences that a term needs (default: by size)")
     add("--min-score", type=float, metavar="SCORE", help="the score from which a term is accepted")

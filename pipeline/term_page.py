@@ -47,10 +47,10 @@ def _contexts(result: Result, entries: pa.Table, top: int, document: str | None,
     rows = [
         [
             context.document,
-            context.start,
+            context.provision or f"offset {context.start}",
             f"{context.before:>{_CONTEXT_WIDTH}}[{context.match}]{context.after}",
         ]
         for context in contexts_of(result, found.slice(0, top), _CONTEXT_WIDTH)
     ]
     more = f"\nAnd {counted(len(found) - top, 'more context')}. See --top." if len(found) > top else ""
-    return columns(("document", "start", "context"), rows) + more
+    return columns(("document", "where", "context"), rows) + more

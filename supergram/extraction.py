@@ -29,10 +29,13 @@ Shelve = Callable[[Segment], Callable[[], Segment]]
 
 def extract(texts: str | Document | Iterable[str | Document], **options: Any) -> Result:
     """The terms of the given strings or Documents. docs/python.md lists the options."""
-    settings = Settings.from_options(**options)
     if isinstance(texts, Corpus):
-        items = texts.stream(parts_of)
+        settings = Settings.from_options(
+            **{"text_field": texts.fields.text, "id_field": texts.fields.id} | options
+        )
+        items = Corpus(texts.sources, settings.fields).stream(parts_of)
     else:
+        settings = Settings.from_options(**options)
         given = [texts] if isinstance(texts, str | Document) else texts
         items = (item for text in given for item in parts_of(text))
     rejections: list[Rejection] = []

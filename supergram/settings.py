@@ -9,6 +9,7 @@ from typing import Any
 from supergram.errors import UsageError
 from supergram.languages import supported_languages
 from supergram.methods import DEFAULT_METHOD, METHODS
+from supergram.reading.document import Fields
 
 SCOPES = ("corpus", "document")
 _WORD_LISTS = ("stop_words", "invalid_words", "add_stop_words", "add_invalid_words")
@@ -28,6 +29,8 @@ class Settings:
     invalid_words: tuple[str, ...] | None = None
     add_stop_words: tuple[str, ...] = ()
     add_invalid_words: tuple[str, ...] = ()
+    text_field: str | None = None
+    id_field: str | None = None
     occurrences: bool = True
     max_rejected: float | None = None
     batch_size: int = 1 << 20
@@ -44,6 +47,10 @@ class Settings:
             raise UsageError(f"--min-score must be a finite number, not {self.min_score!r}.")
         if self.max_rejected is not None and not 0 <= self.max_rejected <= 1:
             raise UsageError(f"--max-rejected must be a share from 0 to 1, not {self.max_rejected!r}.")
+
+    @property
+    def fields(self) -> Fields:
+        return Fields(self.text_field, self.id_field)
 
     @classmethod
     def from_options(cls, **options: Any) -> "Settings":

@@ -68,7 +68,7 @@ def test_bad_documents_are_rejected_and_the_run_goes_on(tmp_path, command):
         ("b.txt", "it holds binary data, not text. Save it as text, or under its true extension."),
         ("c.jsonl", "line 2 is not valid JSON: Expecting value."),
         ("c.jsonl", "record x is empty."),
-        ("d.txt.gz", "it is cut short. Copy or download it again."),
+        ("d.txt.gz", "it is cut short or damaged. Copy or download it again."),
         ("e.txt", "it cannot be read: No such file or directory."),
     ]
     status, _, messages = command("extract", folder, "-o", tmp_path / "out", "--max-rejected", "50%")

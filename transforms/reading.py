@@ -7,9 +7,10 @@ from typing import TypeVar
 import apache_beam as beam
 
 from supergram.reading.corpus import whole
-from supergram.reading.document import Document, Rejection
+from supergram.reading.document import Document, Fields, Rejection
 from supergram.reading.reader import read_source
 from supergram.reading.sources import Source, find_sources
+from supergram.reading.splitting import is_splittable, split
 from transforms.files import files_for
 
 _SHARE_BYTES = 1 << 20
@@ -23,28 +24,46 @@ class Share:
     """The files that one worker reads in one go."""
 
     sources: list[Source]
+    fields: Fields
 
     def read(self, consume: Callable[[Document], Iterable[T]]) -> Iterator[T | Rejection]:
         for source in self.sources:
-            yield from read_source(source, files_for(source.path), consume)
+            yield from read_source(source, files_for(source.path), self.fields, consume)
+
+
+class ListFiles(beam.PTransform):
+    """The Shares of the given files, with each large collection split into several."""
+
+    def __init__(self, sources: Iterable[Source], fields: Fields) -> None:
+        super().__init__()
+        self._shares = [Share(sources, fields) for sources in _grouped(sources)]
+
+    def expand(self, pipeline: beam.Pipeline) -> beam.PCollection[Share]:
+        shares = pipeline | beam.Create(self._shares)
+        if any(is_splittable(share.sources[0]) for share in self._shares):
+            shares = shares | "Split" >> beam.FlatMap(_split) | "Spread" >> beam.Reshuffle()
+        return shares
 
 
 class ReadDocuments(beam.PTransform):
     """The Documents in files, folders and globs, with a Rejection for each that cannot be read."""
 
-    def __init__(self, *inputs: str) -> None:
+    def __init__(self, *inputs: str, text_field: str | None = None, id_field: str | None = None) -> None:
         super().__init__()
-        self._shares = shares_of(find_sources(map(str, inputs), files_for))
+        self._list = ListFiles(find_sources(map(str, inputs), files_for), Fields(text_field, id_field))
 
     def expand(self, pipeline: beam.Pipeline) -> beam.PCollection[Document | Rejection]:
-        return (
-            pipeline
-            | "List" >> beam.Create(self._shares)
-            | "Read" >> beam.FlatMap(lambda share: share.read(whole))
-        )
+        return pipeline | self._list | "Read" >> beam.FlatMap(lambda share: share.read(whole))
 
 
-def shares_of(sources: Iterable[Source]) -> list[Share]:
+def _split(share: Share) -> list[Share]:
+    first = share.sources[0]
+    if not is_splittable(first):  # One that is has a share to itself.
+        return [share]
+    return [Share([source], share.fields) for source in split(first, files_for(first.path))]
+
+
+def _grouped(sources: Iterable[Source]) -> list[list[Source]]:
     """Small files travel together, and the largest go first, so that workers finish together."""
     shares: list[list[Source]] = []
     size = _SHARE_BYTES
@@ -53,5 +72,5 @@ def shares_of(sources: Iterable[Source]) -> list[Share]:
             shares.append([])
             size = 0
         shares[-1].append(source)
-        size += source.size + _BYTES_PER_FILE
-    return list(map(Share, shares))
+        size += _SHARE_BYTES if is_splittable(source) else source.size + _BYTES_PER_FILE
+    return shares

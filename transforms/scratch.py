@@ -54,5 +54,9 @@ class Scratch:
 
 
 def fetch(path: str) -> pa.Table:
-    with files_for(path).open(path) as file:
-        return pa.ipc.open_stream(file.read()).read_all()
+    """A local file is mapped, so a pass pays only for the columns that it uses."""
+    if is_remote(path):
+        with files_for(path).open(path) as file:
+            return pa.ipc.open_stream(file.read()).read_all()
+    with pa.memory_map(path) as mapped:
+        return pa.ipc.open_stream(mapped).read_all()

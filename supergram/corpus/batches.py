@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator
 import pyarrow as pa
 
 from supergram.corpus.parts import Part
-from supergram.results.tables import conform
+from supergram.results.tables import SCHEMAS, conform
 from supergram.tokens.segment import Segment, tokenize
 
 _ROW_BYTES = 150  # What a row costs beside its text, so that a batch of tiny texts stays small too.
 _SCHEMA = pa.schema(
-    (name, pa.int64() if kind is int else pa.string()) for name, kind in Part.__annotations__.items()
+    ("owner", pa.int64()) if name == "owner" else SCHEMAS["documents"].field(name) for name in Part._fields
 )
 
 

@@ -1,5 +1,6 @@
 """A part is one row of the `documents` table: a whole text, or a piece of a very long one."""
 
+import datetime
 import hashlib
 import re
 import secrets
@@ -25,6 +26,9 @@ class Part(NamedTuple):
     document: str
     source: str | None
     title: str | None
+    celex: str | None
+    eli: str | None
+    date: datetime.date | None
     hash: str
     offset: int
     owner: int
@@ -43,13 +47,14 @@ def parts_of(document: Document | str) -> Iterator[Part | Rejection]:
         return
     owner = 0 if is_whole else secrets.randbits(62) + 1
     name = None if document.id is None else well_formed(str(document.id))
-    source, title = (text and well_formed(text) for text in (document.source, document.title))
+    details = (document.source, document.title, document.celex, document.eli)
+    source, title, celex, eli = (None if detail is None else well_formed(str(detail)) for detail in details)
     offset = 0
     for piece in [start] if is_whole else _pieces(chain([start], blocks)):
         text = _utf8(piece)
         digest = hashlib.sha256(text).hexdigest()
         name = name or f"text-{digest[:12]}"
-        yield Part(name, source, title, digest, offset, owner, text)
+        yield Part(name, source, title, celex, eli, document.date, digest, offset, owner, text)
         offset += len(piece)
 
 

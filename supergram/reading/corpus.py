@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from supergram.corpus.parts import check_has_text
 from supergram.files import LocalFiles
-from supergram.reading.document import Document, Rejection
+from supergram.reading.document import Document, Fields, Rejection
 from supergram.reading.reader import read_source
 from supergram.reading.sources import Source, find_sources
 
@@ -22,8 +22,8 @@ class Corpus:
     What cannot be read is logged and listed in `rejected`. `extract` puts it in the table of that name.
     """
 
-    def __init__(self, sources: list[Source]) -> None:
-        self.sources = sources
+    def __init__(self, sources: list[Source], fields: Fields) -> None:
+        self.sources, self.fields = sources, fields
         self.rejected: list[Rejection] = []
 
     def __iter__(self) -> Iterator[Document]:
@@ -37,12 +37,14 @@ class Corpus:
 
     def stream(self, consume: Callable[[Document], Iterable[T]]) -> Iterator[T | Rejection]:
         for source in self.sources:
-            yield from read_source(source, LocalFiles(), consume)
+            yield from read_source(source, LocalFiles(), self.fields, consume)
 
 
-def read(*inputs: str | os.PathLike[str]) -> Corpus:
+def read(
+    *inputs: str | os.PathLike[str], text_field: str | None = None, id_field: str | None = None
+) -> Corpus:
     """The documents in the given files, folders and globs."""
-    return Corpus(find_sources(map(str, inputs), lambda _: LocalFiles()))
+    return Corpus(find_sources(map(str, inputs), lambda _: LocalFiles()), Fields(text_field, id_field))
 
 
 def whole(document: Document) -> list[Document | Rejection]:

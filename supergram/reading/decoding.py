@@ -2,19 +2,28 @@
 
 import codecs
 import io
+import re
 from collections.abc import Iterator
 from typing import BinaryIO
 
 import chardet
 
 from supergram.errors import UnreadableError
+from supergram.reading.limits import check_size
 
 _BLOCK_BYTES = 1 << 20
-_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+_LEAD_BYTES = 200
+_BEYOND_ASCII = re.compile(rb"[\0\x80-\xff]")
+# Unicode, and what Windows saves in Europe. Rarer code pages would win by chance on short texts.
+_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+_ENCODINGS = (*_UNICODE, "cp1250", "cp1251", "cp1252", "cp1253")
 
 
 def encoding_of(data: bytes) -> str:
-    encoding = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)["encoding"]
+    # chardet weighs only the first bytes that it gets, so those must be the telling ones.
+    telling = _BEYOND_ASCII.search(data)
+    start = max(0, telling.start() - _LEAD_BYTES) if telling else 0
+    encoding = chardet.detect(data[start:], include_encodings=_ENCODINGS, prefer_superset=True)["encoding"]
     if encoding is None:
         raise UnreadableError("it holds binary data, not text. Save it as text, or under its true extension.")
     return encoding
@@ -23,10 +32,12 @@ def encoding_of(data: bytes) -> str:
 def decode_blocks(stream: BinaryIO) -> Iterator[str]:
     """The text of a stream of any size, with its line ends as they are."""
     # A file may be ASCII for megabytes, so the first block that is not decides.
-    while (block := stream.read(_BLOCK_BYTES)) and (encoding := encoding_of(block)) == "ascii":
+    while (
+        (block := stream.read(_BLOCK_BYTES) + stream.readline(100)) and block.isascii() and b"\0" not in block
+    ):
         yield block.decode("ascii")
     if block:
-        decoder = codecs.getincrementaldecoder(encoding)(errors="replace")
+        decoder = codecs.getincrementaldecoder(encoding_of(block))(errors="replace")
         while block:
             yield decoder.decode(block)
             block = stream.read(_BLOCK_BYTES)
@@ -34,15 +45,17 @@ def decode_blocks(stream: BinaryIO) -> Iterator[str]:
 
 
 def decode_lines(stream: BinaryIO) -> Iterator[str]:
-    """The lines of a stream, split at line feeds only."""
+    """The lines of a stream, without their ends, which may be LF, CRLF or CR."""
+    newlines = io.IncrementalNewlineDecoder(None, translate=True)
     unfinished: list[str] = []
     for block in decode_blocks(stream):
-        *lines, rest = block.split("\n")
+        *lines, rest = newlines.decode(block).split("\n")
         if lines:
             lines[0] = "".join([*unfinished, lines[0]])
             unfinished.clear()
             yield from lines
         unfinished.append(rest)
+        check_size(sum(map(len, unfinished)))
     yield "".join(unfinished)
 
 

@@ -3,7 +3,11 @@
 import datetime
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from functools import lru_cache
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from supergram.legal.provisions import Provisions
 
 
 @dataclass(slots=True)
@@ -22,9 +26,35 @@ class Document:
     date: datetime.date | None = None
     more: Iterable[str] = field(default=(), repr=False, compare=False, kw_only=True)
 
+    def provision(self, offset: int) -> str | None:
+        """The provision that holds an offset of the text, such as "Article 4(1)", if it has any."""
+        return _provisions(self.text).at(offset)
+
+
+@lru_cache(maxsize=4)
+def _provisions(text: str) -> "Provisions":
+    from supergram.legal.provisions import Provisions
+
+    return Provisions(text)
+
 
 class Rejection(NamedTuple):
     """A row of the `rejected` table."""
 
     source: str
     reason: str
+
+
+class Fields(NamedTuple):
+    """The fields of a collection that hold each document's text and id. None means `text` and `id`."""
+
+    text: str | None = None
+    id: str | None = None
+
+
+class Span(NamedTuple):
+    """One worker's stretch of a large file, in bytes or in row groups, and the number of its first record."""
+
+    start: int
+    stop: int
+    first_number: int

@@ -6,6 +6,7 @@ from supergram.errors import UnreadableError
 
 WHOLE_BYTES = 128_000_000  # of one file or record, once unpacked
 MARKUP_DEPTH = 1000
+MARKUP_NODES = 4_000_000  # tags and attributes, each of which takes up to 300 bytes once parsed
 CONTAINER_DEPTH = 4  # of archives and compression around one another
 
 

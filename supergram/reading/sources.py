@@ -7,8 +7,10 @@ from typing import NamedTuple
 
 from supergram.errors import UsageError
 from supergram.files import Files, is_remote
+from supergram.reading.document import Span
 from supergram.results.layout import MARKER
 
+_LITTER = ("__macosx", "thumbs.db", "desktop.ini", "_success")
 _FIXED_FOLDERS = re.compile(r"(?:[^*?\[/\\]*[/\\])*")
 
 
@@ -18,6 +20,7 @@ class Source(NamedTuple):
     path: str
     name: str
     size: int
+    span: Span | None = None
 
 
 def find_sources(inputs: Iterable[str], files_for: Callable[[str], Files]) -> list[Source]:
@@ -41,8 +44,8 @@ def _sources_in(given: str, files: Files) -> Iterator[Source]:
         file.path.removesuffix(MARKER) for file in listing if _slashed(file.path).endswith(MARKER)
     )
     for path, size in listing:
-        if is_file or not (_is_hidden(path) or path.startswith(results)):
-            name = _slashed(path.removeprefix(base)).lstrip("/")
+        name = _slashed(path.removeprefix(base)).lstrip("/")
+        if is_file or not (is_skipped(name) or path.startswith(results)):
             yield Source(path if is_remote(path) else os.path.abspath(path), name, size)
 
 
@@ -55,5 +58,8 @@ def _slashed(path: str) -> str:
     return path.replace(os.sep, "/")
 
 
-def _is_hidden(path: str) -> bool:
-    return os.path.basename(path).startswith(".")
+def is_skipped(name: str) -> bool:
+    """Hidden files, the lock files of Word and Excel, and what Windows, macOS and Spark leave in folders."""
+    return any(
+        step.startswith((".", "~$")) or step.lower() in _LITTER for step in name.split("/") if step != ".."
+    )

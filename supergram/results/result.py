@@ -5,10 +5,12 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from supergram.errors import SupergramError
+from supergram.errors import SupergramError, UsageError
 from supergram.files import Files, LocalFiles, is_remote
+from supergram.legal.provisions import Provisions
 from supergram.results.manifest import Manifest, read_manifest
 from supergram.results.tables import SCHEMAS, assemble
 
@@ -23,6 +25,7 @@ class Result:
         self.run = run
         self._chunks = chunks
         self._tables: dict[str, pa.Table] = {}
+        self._provisions: dict[str, Provisions] = {}
 
     @property
     def terms(self) -> pa.Table:
@@ -52,6 +55,23 @@ class Result:
     def select(self, name: str, choose: Callable[[pa.Table], pa.Table]) -> pa.Table:
         """The rows that `choose` keeps of each chunk, without ever holding the whole table."""
         return assemble(name, [choose(chunk()) for chunk in self._chunks[name]])
+
+    def texts(self, documents: Sequence[str]) -> dict[str, str]:
+        """The whole text of each of the named documents."""
+        names = pa.array(documents, pa.string())
+        rows = self.select("documents", lambda chunk: chunk.filter(pc.is_in(chunk["document"], names)))
+        pieces: dict[str, list[str]] = {}
+        for row in rows.select(["document", "text"]).to_pylist():
+            pieces.setdefault(row["document"], []).append(row["text"])
+        return {name: "".join(texts) for name, texts in pieces.items()}
+
+    def provision(self, document: str, offset: int) -> str | None:
+        """The provision that holds an offset of a document, such as "Article 4(1)", if it has any."""
+        if document not in self._provisions:
+            if not (texts := self.texts([document])):
+                raise UsageError(f"{document}: no such document in this result.")
+            self._provisions[document] = Provisions(texts[document])
+        return self._provisions[document].at(offset)
 
     def __repr__(self) -> str:
         totals = self.run["totals"]

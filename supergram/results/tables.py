@@ -25,6 +25,7 @@ SCHEMAS = {
     ),
     "documents": pa.schema(
         {"document": _TEXT, "source": _TEXT, "language": _TEXT, "title": _TEXT}
+        | {"celex": _TEXT, "eli": _TEXT, "date": pa.date32()}
         | {"words": _COUNT, "text": _TEXT, "hash": _TEXT, "offset": _COUNT}
     ),
     "lists": pa.schema(

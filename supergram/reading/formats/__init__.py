@@ -1,12 +1,13 @@
 """One module per format, each with `read(file: InputFile) -> Iterator[Document | Rejection]`."""
 
+import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from importlib import import_module
 from typing import BinaryIO
 
 from supergram.errors import UnreadableError
-from supergram.reading.document import Document, Rejection
+from supergram.reading.document import Document, Fields, Rejection, Span
 
 _EXTENSIONS = {
     "text": (".txt", ".text"),
@@ -16,28 +17,54 @@ _EXTENSIONS = {
     "pdf": (".pdf",),
     "docx": (".docx", ".docm", ".dotx"),
     "json_lines": (".jsonl", ".ndjson"),
+    "json": (".json",),
+    "delimited": (".csv", ".tsv", ".tab"),
+    "xlsx": (".xlsx", ".xlsm"),
+    "parquet": (".parquet", ".pq"),
 }
-_MODULES = {extension: module for module, extensions in _EXTENSIONS.items() for extension in extensions} | {
-    "": "text"
+FORMATS = {extension: module for module, extensions in _EXTENSIONS.items() for extension in extensions}
+
+_SAVE_AS = {".doc": "DOCX", ".rtf": "DOCX", ".odt": "DOCX", ".xls": "XLSX", ".ods": "XLSX"}
+_PROLOG = rb"\W{0,9}?(?:<\?xml[^>]*>\s*)?"
+_SIGNATURES = {"pdf": re.compile(rb"%PDF-\d"), "mediawiki": re.compile(_PROLOG + rb"<mediawiki[\s>]")}
+JSON_LIST = re.compile(rb"[\s\xef\xbb\xbf]*\[\s*\{")
+# Trusted only where the name says nothing: a text file may well begin with a tag.
+_HINTS = {
+    "html": re.compile(_PROLOG + rb"<(?:!doctype\s+)?html", re.IGNORECASE),
+    "xml": re.compile(rb"\W{0,9}?<\?xml"),
 }
 
 
 @dataclass(frozen=True)
 class InputFile:
-    """An open file, already decompressed. `name` names its documents, and `source` says where it lies."""
+    """An open file, already decompressed. `name` names its documents, and `source` says where it lies.
+
+    `span` is set where workers share the file, and `is_raw` where seeking in `stream` is cheap.
+    """
 
     stream: BinaryIO
     name: str
     source: str
+    fields: Fields = field(default_factory=Fields)
+    span: Span | None = None
+    is_raw: bool = False
 
 
 Reader = Callable[[InputFile], Iterator[Document | Rejection]]
 
 
-def reader_for(extension: str) -> Reader:
-    """A format's library is imported only when a file needs it."""
-    if extension not in _MODULES:
-        known = ", ".join(sorted(filter(None, _MODULES)))
-        raise UnreadableError(f"{extension} is not a known format. Save it as one of {known}.")
-    reader: Reader = import_module(f"{__name__}.{_MODULES[extension]}").read
-    return reader
+def reader_for(extension: str, head: bytes) -> Reader:
+    """By the file's first bytes where they are certain, and otherwise by its extension."""
+    module = _matching(_SIGNATURES, head) or FORMATS.get(extension) or _matching(_HINTS, head)
+    if module == "json_lines" and JSON_LIST.match(head):
+        module = "json"
+    # What follows the dot in "Act No. 5" or "2016.679" is no extension.
+    if not module and re.fullmatch(r"\.\d?[a-z][a-z\d]{0,7}", extension):
+        better = _SAVE_AS.get(extension, "text, HTML, XML, PDF or DOCX")
+        raise UnreadableError(f"{extension} is not a format that Supergram reads. Save it as {better}.")
+    # Imported here, so that a format's library loads only when a file needs it.
+    return import_module(f"{__name__}.{module or 'text'}").read
+
+
+def _matching(patterns: dict[str, re.Pattern[bytes]], head: bytes) -> str | None:
+    return next((module for module, pattern in patterns.items() if pattern.match(head)), None)

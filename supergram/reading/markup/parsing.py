@@ -8,11 +8,10 @@ from lxml import etree
 
 from supergram.errors import UnreadableError
 from supergram.reading.decoding import decode
-from supergram.reading.limits import MARKUP_DEPTH, read_whole
+from supergram.reading.limits import MARKUP_DEPTH, MARKUP_NODES, read_whole
 
 Element: TypeAlias = etree._Element
 
-MARKUP_NODES = 6_000_000  # tags and attributes, each of which takes up to 300 bytes once parsed
 
 _TOO_DEEP = f"it is nested more than {MARKUP_DEPTH} elements deep. Save it as plain text."
 _PAST_DEPTH = "boolean(" + "/*" * (MARKUP_DEPTH + 1) + ")"

@@ -1,0 +1,124 @@
+"""Time each reader on the files of the given folders, and wiki markup beside its peers."""
+
+import argparse
+import bz2
+import csv
+import json
+import tempfile
+import time
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+
+import supergram
+from benchmarks import markdown
+from benchmarks.commands import SAMPLE
+from supergram.reading.corpus import whole
+from supergram.reading.formats import FORMATS
+
+_COLLECTION_CHARACTERS = 10_000_000
+
+
+def best_cpu_seconds(work: Callable[[], object], runs: int = 3) -> float:
+    times = []
+    for _ in range(runs):
+        started = time.process_time()
+        work()
+        times.append(time.process_time() - started)
+    return min(times)
+
+
+def read_all(paths: Sequence[Path]) -> list[str]:
+    return [
+        item.text for item in supergram.read(*paths).stream(whole) if isinstance(item, supergram.Document)
+    ]
+
+
+def write_samples(texts: list[str], folder: Path) -> list[Path]:
+    """The same texts in each format that real samples seldom come in."""
+    import openpyxl
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    whole_text = "\n".join(texts)
+    whole_text = (whole_text * (_COLLECTION_CHARACTERS // len(whole_text) + 1))[:_COLLECTION_CHARACTERS]
+    rows = [(str(at), whole_text[at : at + 20_000]) for at in range(0, len(whole_text), 20_000)]
+    records = [{"id": name, "text": text} for name, text in rows]
+    (folder / "a.txt").write_text(whole_text, encoding="utf-8")
+    (folder / "a.md").write_text(whole_text[:1_000_000].replace("\n", "\n\n"), encoding="utf-8")
+    (folder / "a.jsonl").write_text("\n".join(map(json.dumps, records)))
+    with open(folder / "a.csv", "w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows([("id", "text"), *rows])
+    pq.write_table(pa.Table.from_pylist(records), folder / "a.parquet")
+    workbook = openpyxl.Workbook(write_only=True)
+    sheet = workbook.create_sheet()
+    for name, text in [("id", "text"), *rows]:
+        sheet.append([name, " ".join(text.split())])
+    workbook.save(folder / "a.xlsx")
+    return sorted(folder.iterdir())
+
+
+def reader_rows(paths: Sequence[Path]) -> list[list[str]]:
+    by_format = defaultdict(list)
+    for path in paths:
+        by_format["mediawiki" if is_dump(path) else FORMATS.get(path.suffix.lower())].append(path)
+    by_format.pop(None, None)
+    rows = []
+    for name, files in sorted(by_format.items(), key=str):
+        megabytes = sum(path.stat().st_size for path in files) / 1e6
+        words = sum(len(text.split()) for text in read_all(files))
+        seconds = best_cpu_seconds(partial(read_all, files))
+        rows.append(
+            [
+                str(name),
+                f"{len(files)}",
+                f"{megabytes:.1f}",
+                f"{megabytes / seconds:.1f}",
+                f"{words / seconds:,.0f}",
+            ]
+        )
+    return rows
+
+
+def is_dump(path: Path) -> bool:
+    return "wiki" in path.name and path.suffix == ".bz2"
+
+
+def wiki_rows(dumps: Sequence[Path]) -> list[list[str]]:
+    import mwparserfromhell
+    from gensim.corpora.wikicorpus import extract_pages, filter_wiki
+
+    from supergram.reading.wikitext import plain_text
+
+    pages = []
+    for path in dumps:
+        with bz2.open(path) as dump:
+            pages += [text for _, text, _ in extract_pages(dump, ("0",)) if text]
+    strippers: dict[str, Callable[[str], str]] = {
+        "Supergram": plain_text,
+        "gensim filter_wiki": filter_wiki,
+        "mwparserfromhell strip_code": lambda text: mwparserfromhell.parse(text).strip_code(),
+    }
+    megabytes = sum(len(page.encode()) for page in pages) / 1e6
+    return [
+        [name, f"{megabytes / best_cpu_seconds(partial(lambda strip: list(map(strip, pages)), strip)):.1f}"]
+        for name, strip in strippers.items()
+    ]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.readers", description=__doc__)
+    parser.add_argument("folders", nargs="*", type=Path, metavar="FOLDER")
+    paths = [
+        path for folder in parser.parse_args().folders for path in sorted(folder.rglob("*")) if path.is_file()
+    ]
+    with tempfile.TemporaryDirectory(prefix="supergram-readers-") as scratch:
+        rows = reader_rows([*paths, *write_samples(read_all([SAMPLE, *paths]), Path(scratch))])
+    print(markdown.table(["Reader", "Files", "MB", "MB per CPU second", "Words per CPU second"], rows))
+    if dumps := list(filter(is_dump, paths)):
+        print("\n" + markdown.table(["Wiki markup", "MB per CPU second"], wiki_rows(dumps)))
+
+
+if __name__ == "__main__":
+    main()

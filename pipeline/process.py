@@ -1,0 +1,31 @@
+"""Settings that only the owner of the process may make. Together they save about a second of each run."""
+
+import ctypes
+import gc
+import os
+import sys
+from importlib.abc import MetaPathFinder
+
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
+
+
+def tune_process() -> None:
+    # Beam and numba create a million lasting objects, and each collection would walk them.
+    gc.set_threshold(200_000, 20, 20)
+    # Nothing here multiplies matrices, and BLAS's idle threads spin.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
+        # Each batch needs the same few arrays again, so keep them rather than fault them in anew.
+        mallopt(_M_MMAP_THRESHOLD, 32 << 20)
+        mallopt(_M_TRIM_THRESHOLD, 64 << 20)
+
+
+def skip_optional_imports() -> None:
+    """Beam, Arrow, numba and NLTK each import these if they can, for features that a job never uses."""
+    sys.meta_path.insert(0, _AsIfNotInstalled())
+
+
+class _AsIfNotInstalled(MetaPathFinder):
+    def find_spec(self, name: str, *_: object, **__: object) -> None:  # type: ignore[override]
+        if name in ("pandas", "scipy", "sklearn"):
+            raise ModuleNotFoundError(f"No module named {name!r}", name=name)
