@@ -18,7 +18,10 @@ setup(
     package_data={"supergram": ["py.typed"], "supergram.languages": ["*/*"], "transforms": ["py.typed"]},
     install_requires=REQUIREMENTS,
     extras_require={
-        "dev": ["hypothesis>=6.100", "import-linter>=2", "mypy>=1.10", "pytest>=8", "ruff>=0.6"],
+        "dev": [
+            *("hypothesis>=6.100", "import-linter>=2", "mypy>=1.10", "pytest>=8", "ruff>=0.6"),
+            *("fpdf2>=2.8", "python-docx>=1.1", "reportlab>=4"),  # to make documents for the tests
+        ],
         "bench": ["duckdb>=1.1", "gensim>=4.3", "mwparserfromhell>=0.6"],
     },
     entry_points={"console_scripts": ["supergram = pipeline.cli:run"]},

@@ -165,7 +165,7 @@ def test_rejections(page, reason):
 
 
 def test_too_many_tags_are_refused():
-    with pytest.raises(UnreadableError, match="6 million tags"):
+    with pytest.raises(UnreadableError, match="4 million tags"):
         read("<br>" * (parsing.MARKUP_NODES + 1))
 
 

@@ -26,7 +26,7 @@ T = TypeVar("T")
 Consume = Callable[[Document], Iterable[T]]
 
 _HEAD_BYTES = 1024
-_DAMAGE: tuple[type[Exception], ...] = (
+_DAMAGE: tuple[Any, ...] = (
     EOFError,
     IsalError,
     lzma.LZMAError,
