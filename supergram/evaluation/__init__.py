@@ -1,0 +1,1 @@
+"""How well a ranked list of terms agrees with a gold list."""

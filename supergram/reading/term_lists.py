@@ -1,0 +1,219 @@
+"""A user's list of terms, as text, CSV, TSV, XLSX or TBX. docs/evaluation.md describes each form."""
+
+import os
+import re
+import zipfile
+import zlib
+from collections.abc import Iterable, Iterator
+from io import BufferedReader
+from itertools import chain, islice
+from typing import Any, NamedTuple
+
+from supergram.errors import UnreadableError, UsageError
+from supergram.reading.decoding import decode_lines
+from supergram.reading.document import Rejection
+from supergram.reading.tables import NumberedRow, delimited_rows, sheets
+
+_HEAD_ROWS = 30
+_WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_XML_START = re.compile(rb"[\xef\xbb\xbf\xfe\xff\s]*<(\?xml|!|martif|tbx)")
+_TERM_HEADS = {"term", "terms", "t_term"}
+_LANGUAGE_HEADS = {"language", "lang", "l_code"}
+_OTHER_HEADS = re.compile(
+    "(.* )?terms?( .*)?|id|name|label|definition|notes?|decision|frequency|score"
+    "|dutch|english|french|german|italian|spanish"
+)
+# Not all of ISO 639, since a column headed `id`, `no` or `to` seldom holds a language.
+_LANGUAGE_CODE = re.compile(
+    "(ar|bg|ca|cs|da|de|el|en|es|et|fi|fr|ga|hr|hu|it|ja|la|lt|lv|mt|nb|nl|pl|pt|ro|ru|sk|sl|sv|tr|uk|zh)"
+    "([-_][a-z]{2})?"
+)
+_VERDICTS = {"accepted": True, "approved": True, "rejected": False}
+_XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
+
+_Row = tuple[int, list[str]]
+
+
+class ListedTerm(NamedTuple):
+    term: str
+    language: str | None
+    verdict: bool | None
+
+
+def read_term_list(path: str | os.PathLike[str], language: str | None = None) -> list[ListedTerm]:
+    """The distinct entries, in the file's order. `language` keeps those in that language or in none."""
+    try:
+        with open(path, "rb") as stream:
+            entries = _entries(stream, os.fspath(path))
+            terms = list(dict.fromkeys(entry for entry in entries if entry.term))
+    except OSError as error:
+        raise UsageError(f"{path}: {error.strerror or error}.") from error
+    except UnreadableError as error:
+        raise UsageError(f"{path}: {error}") from error
+    if not terms:
+        raise UsageError(f"{path}: it holds no terms. Give one a line, or a table with a `term` column.")
+    return [term for term in terms if not language or term.language in (None, _primary(language))]
+
+
+def _entries(stream: BufferedReader, path: str) -> Iterator[ListedTerm]:
+    start, extension = stream.peek(200)[:200], os.path.splitext(path)[1].lower()
+    if start.startswith(_WORKBOOK_SIGNATURES):
+        return _workbook_terms(stream)
+    if start and extension == ".xlsx":
+        raise UnreadableError("it is not an XLSX workbook. Give it its true extension.")
+    if _XML_START.match(start.replace(b"\0", b"")):
+        return _tbx_terms(stream)
+    if extension in (".csv", ".tsv", ".tab"):
+        return _table_terms(delimited_rows(stream, path, lambda row: _is_header(_cells(row))))
+    # In plain text a comma is part of the term.
+    return _table_terms(enumerate((line.split("\t") for line in decode_lines(stream)), 1))
+
+
+def _workbook_terms(stream: BufferedReader) -> Iterator[ListedTerm]:
+    """Every sheet with a header, or else the first that is filled: the others are likely to be notes."""
+    try:
+        tables = [list(rows) for _, rows in sheets(stream)]
+    except (zipfile.BadZipFile, zlib.error, KeyError, SyntaxError, ValueError) as error:
+        raise UnreadableError("it is damaged, or not an XLSX workbook. Save it again as XLSX.") from error
+    heads = [(table, head) for table in tables if (head := list(islice(_filled(table), _HEAD_ROWS)))]
+    for table, _ in [pair for pair in heads if _header_place(pair[1]) is not None] or heads[:1]:
+        yield from _table_terms(table)
+
+
+def _table_terms(table: Iterable[NumberedRow | Rejection]) -> Iterator[ListedTerm]:
+    rows = _filled(table)
+    head = list(islice(rows, _HEAD_ROWS))
+    if (place := _header_place(head)) is not None:
+        yield from _headed_terms(head[place][1], chain(head[place + 1 :], rows))
+    elif head:
+        head = _below_titles(head)
+        _check_first_column(head)
+        first = min(next(at for at, cell in enumerate(cells) if cell) for _, cells in head)
+        yield from (ListedTerm(_at(cells, first), None, None) for _, cells in chain(head, rows))
+
+
+def _headed_terms(header: list[str], rows: Iterable[_Row]) -> Iterator[ListedTerm]:
+    names = [cell.lower() for cell in header]
+    columns: dict[int, str | None] = {at: None for at, name in enumerate(names) if name in _TERM_HEADS}
+    if len(columns) > 1:
+        raise UnreadableError("several columns are headed `term`. Head each with its language, such as `en`.")
+    columns = columns or {
+        at: _primary(name) for at, name in enumerate(names) if _LANGUAGE_CODE.fullmatch(name)
+    }
+    language = next((at for at, name in enumerate(names) if name in _LANGUAGE_HEADS), None)
+    decision = names.index("decision") if "decision" in names else None
+    for number, cells in rows:
+        word = _at(cells, decision)
+        if (cells == header and _width(header) > 1) or (decision is not None and not word):
+            continue
+        if word and word.lower() not in _VERDICTS:
+            raise UnreadableError(
+                f"row {number} has the decision `{word}`. Write accepted or rejected, or leave it empty."
+            )
+        own = _primary(_at(cells, language))
+        if own and not re.fullmatch("[a-z]{2,3}", own):
+            raise UnreadableError(f"row {number} has the language `{own}`. Write a code, such as `en`.")
+        for at, code in columns.items():
+            yield ListedTerm(_at(cells, at), code or own, _VERDICTS.get(word.lower()))
+
+
+def _header_place(head: list[_Row]) -> int | None:
+    """A list may hold the word "term", so a header must come first or be set off from its titles."""
+    for place, (number, cells) in enumerate(head):
+        if _is_header(cells) and not _repeats_labels(cells, head[place + 1 :]):
+            if all(_width(above) < _width(cells) for _, above in head[:place]):
+                return place
+            if head[place - 1][0] < number - 1 and (place <= 3 or _width(cells) > 1):
+                return place
+    return None
+
+
+def _is_header(cells: list[str]) -> bool:
+    names = [cell.lower() for cell in cells]
+    codes = sum(bool(_LANGUAGE_CODE.fullmatch(name)) for name in names)
+    return not _TERM_HEADS.isdisjoint(names) or codes > 1 or (codes == 1 and bool(_heads_among(names)))
+
+
+def _heads_among(cells: list[str]) -> list[str]:
+    return [cell for cell in cells if _OTHER_HEADS.fullmatch(cell.lower())]
+
+
+def _repeats_labels(cells: list[str], below: list[_Row]) -> bool:
+    """Whether what looks like a heading is a value of its column, as in `levy,term` above `duty,term`."""
+    return any(
+        cells[at] == _at(other, at)
+        for at in range(1, len(cells))
+        if _heads_among([cells[at]])
+        for _, other in below
+        if other != cells
+    )
+
+
+def _below_titles(head: list[_Row]) -> list[_Row]:
+    """Drops the lone cells above a table of several columns."""
+    wide = [place for place, (_, cells) in enumerate(head) if _width(cells) > 1]
+    return head[wide[0] :] if wide and len(wide) == len(head) - wide[0] > wide[0] else head
+
+
+def _check_first_column(head: list[_Row]) -> None:
+    number, cells = head[0]
+    has_header = _heads_among(cells) and not _repeats_labels(cells, head[1:])
+    is_numbered = len(head) > 1 and not any(
+        re.search(r"[^\W\d]", row[0]) or not row[0] for _, row in head[1:]
+    )
+    firsts, seconds = ({_at(row, column) for _, row in head} for column in (0, 1))
+    is_label = "" not in firsts and 3 * len(firsts) <= len(seconds)
+    if _width(cells) > 1 and (has_header or is_numbered or is_label):
+        raise UnreadableError(
+            f"row {number} ({', '.join(cells)[:80]}) does not say which column holds the terms. "
+            "Head that column `term`."
+        )
+
+
+def _filled(table: Iterable[NumberedRow | Rejection]) -> Iterator[_Row]:
+    for row in table:
+        if isinstance(row, Rejection):
+            raise UnreadableError(row.reason)
+        if any(cells := _cells(row[1])):
+            yield row[0], cells
+
+
+def _cells(row: list[Any]) -> list[str]:
+    return ["" if cell is None else " ".join(str(cell).split()) for cell in row]
+
+
+def _width(cells: list[str]) -> int:
+    return sum(map(bool, cells))
+
+
+def _at(cells: list[str], column: int | None) -> str:
+    return cells[column] if column is not None and column < len(cells) else ""
+
+
+def _primary(code: str) -> str | None:
+    """`en` for `en-GB`. IATE files a term that all languages share under `mul`."""
+    primary = re.split("[-_]", code.strip().lower())[0]
+    return None if primary in ("", "mul", "und") else primary
+
+
+def _tbx_terms(stream: BufferedReader) -> Iterator[ListedTerm]:
+    from lxml import etree
+
+    elements = etree.iterparse(
+        stream,
+        tag=("{*}term", "{*}termEntry", "{*}conceptEntry"),
+        resolve_entities="internal",
+        load_dtd=False,
+    )
+    try:
+        for _, element in elements:
+            if etree.QName(element).localname == "term":
+                codes = (outer.get(_XML_LANG) for outer in element.iterancestors("{*}langSet", "{*}langSec"))
+                term = " ".join("".join(element.itertext()).split())
+                yield ListedTerm(term, _primary(next(codes, None) or ""), None)
+            else:
+                element.clear()  # A whole termbase runs to gigabytes.
+                while element.getprevious() is not None and element.getparent() is not None:
+                    del element.getparent()[0]
+    except etree.XMLSyntaxError as error:
+        raise UnreadableError(f"it is not well-formed TBX ({error.msg}). Export it again.") from error
