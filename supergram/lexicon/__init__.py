@@ -1,0 +1,1 @@
+"""What is known about one lower-case NFC word, out of context. Callers cache the answers."""

@@ -1,0 +1,103 @@
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from supergram.lexicon.frequency import general_frequency
+from supergram.lexicon.inflection import lemma, singular, stem
+from supergram.lexicon.parts_of_speech import parts_of_speech
+
+LANGUAGES = ["en", "fr", "nl", "de", "es", "it"]
+
+
+def likeliest(word, language):
+    shares = parts_of_speech(word, language)._asdict()
+    return max(shares, key=shares.get)
+
+
+def test_stems():
+    assert stem("processing", "en") == "process"
+    assert stem("données", "fr") == "don"
+    assert stem("gesetze", "de") == "gesetz"
+
+
+def test_a_lemma_is_lower_case_and_changes_only_the_last_part():
+    assert lemma("covered", "en") == "cover"
+    assert lemma("rights-holders", "en") == "rights-holder"
+    assert lemma("häusern", "de") == "haus"
+
+
+@pytest.mark.parametrize(
+    ("word", "key"),
+    [
+        ("bodies", "body"),
+        ("analyses", "analysis"),
+        ("organisations", "organization"),
+        ("organizations", "organization"),
+        ("colours", "color"),
+        ("sub-processors", "sub-processor"),
+        ("blorpisations", "blorpization"),
+    ],
+)
+def test_english_number_and_spelling_merge(word, key):
+    assert singular(word, "en") == key
+
+
+@pytest.mark.parametrize("word", ["processing", "covered", "data", "news", "means", "higher", "requires"])
+def test_other_english_forms_stay_themselves(word):
+    assert singular(word, "en") == word
+
+
+def test_general_frequency():
+    assert general_frequency("the", "en") == pytest.approx(0.054, rel=0.05)
+    assert general_frequency("the-the", "en") == pytest.approx(0.027, rel=0.05)
+    assert general_frequency("the-qzxqzx", "en") == 0.0
+    assert general_frequency("straße", "de") > 0.0001
+
+
+@pytest.mark.parametrize(
+    ("word", "part"),
+    [
+        ("turbine", "noun"),
+        ("higher", "adjective"),
+        ("requires", "verb"),
+        ("covered", "participle"),
+        ("of", "other"),
+        ("2016", "other"),
+        ("london", "name"),
+        ("blorpization", "noun"),
+        ("blorpously", "adverb"),
+        ("risk-free", "adjective"),
+    ],
+)
+def test_english_parts_of_speech(word, part):
+    assert likeliest(word, "en") == part
+
+
+def test_an_ambiguous_word_has_graded_shares():
+    control = parts_of_speech("control", "en")
+    assert control.noun > 0.5 > control.verb > 0
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.parametrize("word", ["", "-", "a-", "-ing", "co2", "x", "東京", "a" * 500])
+def test_odd_words_get_an_answer(word, language):
+    assert sum(parts_of_speech(word, language)) == pytest.approx(1)
+    assert 0 <= general_frequency(word, language) < 1
+    assert all(isinstance(key(word, language), str) for key in (stem, lemma, singular))
+
+
+def test_an_unknown_language_gets_neutral_answers():
+    assert [key("bodies", "xx") for key in (stem, lemma, singular)] == ["bodies"] * 3
+    assert general_frequency("the", "xx") == 0.0
+    assert parts_of_speech("the", "xx") == (1 / 7,) * 7
+
+
+def test_stemming_imports_nothing_heavy():
+    script = (
+        "import sys; from supergram.lexicon.inflection import stem; stem('bodies', 'en');"
+        "print({'nltk', 'numba', 'pandas', 'scipy'} & set(sys.modules))"
+    )
+    root = Path(__file__).parent.parent
+    assert subprocess.check_output([sys.executable, "-c", script], cwd=root, text=True) == "set()\n"
