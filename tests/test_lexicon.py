@@ -101,3 +101,36 @@ def test_stemming_imports_nothing_heavy():
     )
     root = Path(__file__).parent.parent
     assert subprocess.check_output([sys.executable, "-c", script], cwd=root, text=True) == "set()\n"
+
+
+@pytest.mark.parametrize(
+    ("language", "word", "key", "part"),
+    [
+        ("fr", "travaux", "travail", "noun"),
+        ("fr", "contrôles", "contrôle", "noun"),
+        ("fr", "européennes", "européen", "adjective"),
+        ("fr", "utilisées", "utilisé", "participle"),
+        ("fr", "permet", "permet", "verb"),
+        ("nl", "wetten", "wet", "noun"),
+        ("nl", "chronische", "chronisch", "adjective"),
+        ("nl", "behandeld", "behandeld", "participle"),
+        ("de", "häusern", "haus", "noun"),
+        ("de", "datenschutzgesetzen", "datenschutzgesetz", "noun"),
+        ("de", "europäischen", "europäisch", "adjective"),
+        ("es", "leyes", "ley", "noun"),
+        ("es", "públicas", "público", "adjective"),
+        ("it", "leggi", "legge", "noun"),
+        ("it", "deve", "deve", "verb"),
+    ],
+)
+def test_other_languages(language, word, key, part):
+    assert (singular(word, language), likeliest(word, language)) == (key, part)
+
+
+def test_a_french_noun_is_not_merged_with_its_verb():
+    assert singular("données", "fr") == singular("donnée", "fr") == "donnée"
+
+
+@pytest.mark.parametrize(("language", "word"), [("nl", "hoger"), ("de", "höhere"), ("fr", "pays")])
+def test_comparatives_and_invariant_nouns_stay_themselves(language, word):
+    assert singular(word, language) == word

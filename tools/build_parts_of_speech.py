@@ -13,7 +13,7 @@ import importlib
 import json
 import math
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from difflib import SequenceMatcher
 from importlib.metadata import distribution
@@ -27,7 +27,7 @@ from wordfreq import get_frequency_dict
 from supergram.lexicon.parts_of_speech import LONGEST_ENDING, PartsOfSpeech
 
 NOUN, ADJECTIVE, VERB, PARTICIPLE, ADVERB, OTHER, NAME = PartsOfSpeech._fields
-MOST_WORDS = 130_000
+MOST_WORDS = 122_000
 
 Weights = dict[str, float]
 Reading = tuple[str, str]  # part of speech, lemma
@@ -45,6 +45,7 @@ PENN = {
 OPEN_CLASSES = {"noun": NOUN, "adj": ADJECTIVE, "verb": VERB, "adv": ADVERB}
 # Plural in form, but with a meaning that the singular lacks.
 ENGLISH_INVARIANT = "arms customs data goods means media news people premises proceedings series species"
+INVARIANT = {"de": "daten", "fr": "cours fils fois fonds frais mois pays sens temps"}
 PARTICIPLES = {
     "fr": r"(ée?s?|ant|[iu]e?s?|[ir]te?s?|ises?)$",
     "es": r"([aií]d[oa]s?|ndo|(ch|st|lt|rt|it)[oa]s?)$",
@@ -58,6 +59,7 @@ GENDER = {
     "fr": "e: ne: le: te: se: ve:f se:x ère:er ète:et que:c rice:eur euse:eur",
     "es": "a:o a:",
 }
+PRESENT = {"fr": "e:er es:er ent:er", "es": "a:ar o:ar an:ar"}
 SPANISH_ADJECTIVE = r"(al|ar|ble|nte|il|ista|ense|ior)$"
 
 
@@ -89,9 +91,9 @@ def english(wordnet: Path) -> Lexicon:
     """Mix Brill's likeliest tag with all possible readings, weighted by WordNet's tagged counts."""
     counts: dict[Reading, int] = defaultdict(int)
     for line in (wordnet / "cntlist.rev").read_text().splitlines():
-        sense, _, count = line.split()
+        sense, _, tagged_count = line.split()
         lemma, kind = sense.split("%")
-        counts[(NOUN, VERB, ADJECTIVE, ADVERB, ADJECTIVE)[int(kind[0]) - 1], lemma] += int(count)
+        counts[(NOUN, VERB, ADJECTIVE, ADVERB, ADJECTIVE)[int(kind[0]) - 1], lemma] += int(tagged_count)
 
     readings: dict[str, list[Reading]] = defaultdict(list)
     table = gzip.decompress(shipped("lemminflect", "resources/lemma_lu.csv.gz").read_bytes()).decode()
@@ -121,7 +123,8 @@ def english(wordnet: Path) -> Lexicon:
             brill[word] = {VERB: 1, PARTICIPLE: 1} if tag == "VBD" and word.endswith("ed") else {part: 1}
 
     cases, frequencies = lookups("en_lexeme_prob"), get_frequency_dict("en")
-    weights, singulars = {}, {}
+    weights: dict[str, Weights] = {}
+    singulars = {}
     for word in sorted({word.lower() for word in (*readings, *brill)}):
         possible: Weights = defaultdict(float)
         for part, lemma in readings.get(word, []):
@@ -187,6 +190,8 @@ def verb_reading(word: str, lemma: str, language: str) -> Reading:
         root = lemma[: -3 if language == "it" else -2]
         finite = re.fullmatch(re.escape(root) + "([aeio]|[ae]s|.*ai[st]|.*(ss|st)[aei])", word)
         is_participle = not finite or (language == "fr" and word.endswith("i") and not word.endswith("ai"))
+        if language == "fr" and word.endswith("it"):
+            is_participle = lemma.endswith("ire")  # "écrit", but not "doit" or "finit"
     elif is_participle:
         is_participle = word.count("ge") > lemma.count("ge") or not word.endswith("en") or language == "de"
     return (PARTICIPLE if is_participle else VERB, lemma)
@@ -206,11 +211,17 @@ def possible_readings(language: str, words: list[str]) -> dict[str, set[Reading]
                 readings[word].add(verb_reading(word, lemma, language) if part == VERB else (part, lemma))
         return readings
     if language == "de":
+        adjectives = {
+            lemma
+            for form, lemma in lemmas.items()
+            if form.endswith("em") and lemma[-2:] not in ("en", "rn", "ln")
+        }
+        adjectives |= {lemma for lemma in lemmas.values() if lemmas.get(lemma + "em") == lemma}
         for word in words:
             if lemma := lemmas.get(word, ""):
                 if lemma[0].isupper():
                     readings[word].add((NOUN, lemma.lower()))
-                elif lemmas.get(lemma.removesuffix("e") + "em") == lemma:
+                elif lemma in adjectives:
                     readings[word].add((ADJECTIVE, lemma))
                 else:
                     readings[word].add(
@@ -234,14 +245,25 @@ def possible_readings(language: str, words: list[str]) -> dict[str, set[Reading]
                 index["adj"].add(lemma)
             else:
                 index["noun"].add(lemma)
+    if language == "fr":
+        # The French index lacks many common words, such as "contrôle" and "pouvoir".
+        forms = Counter(lemmas.values())
+        index["verb"] |= {lemma for lemma in forms if forms[lemma] > 8 and lemma.endswith(("er", "ir", "re"))}
+        closed = importlib.import_module("spacy.lang.fr.stop_words").STOP_WORDS
+        indexed = set().union(closed, *index.values())
+        index["noun"] |= {lemma for lemma in forms if lemma not in indexed and lemma.islower()}
     for word in words:
         other = second.get(word, [])
         listed = {word, lemmas.get(word, word), *([other] if isinstance(other, str) else other)}
         numbers = {word, *without(NUMBER.get(language, "s: en: e:"), word)}
         genders = {lemma for form in numbers for lemma in without(GENDER.get(language, ""), form)}
+        # The dictionaries give one lemma a word, which hides the verb in "mesure".
+        listed |= set(without(PRESENT.get(language, ""), word))
+        if language == "es" and lemmas.get(word, word) in numbers - {word}:
+            numbers.remove(word)
         if language == "nl":
             # A Dutch stem changes its spelling, so only the dictionaries know "wetten" for "wet".
-            numbers |= {lemma for lemma in listed if word.endswith(("e", "en", "s", "a", "i"))}
+            numbers |= {lemma for lemma in listed if word.endswith(("e", "en", "er", "s", "st", "a", "i"))}
         found = readings[word]
         found |= {
             (NOUN, lemma) for lemma in numbers & index["noun"] if language != "nl" or word != lemma + "e"
@@ -318,9 +340,9 @@ def singular_of(word: str, shares: dict[Reading, float], language: str) -> str:
 
 def is_comparison(word: str, lemma: str, language: str) -> bool:
     pattern = {"de": r"(er|st)e[mnrs]?$", "nl": r"(er|st)e?$", "it": r"issim.$"}.get(language)
-    return bool(
-        pattern and re.search(pattern, word) and len(word) > len(lemma) + (2 if language == "de" else 1)
-    )
+    if language == "de" and word.endswith("er") and word[:-2] != lemma and len(word) > len(lemma):
+        pattern = "er$"  # "höher", but not "schneller", which may be a mere case ending
+    return bool(pattern and re.search(pattern, word) and not re.search("(er|st)e?$|issimo$", lemma))
 
 
 def from_paradigms(language: str) -> Lexicon:
@@ -329,6 +351,11 @@ def from_paradigms(language: str) -> Lexicon:
     # wordfreq folds "ß" to "ss", so the dictionary supplies those spellings.
     words = sorted({*frequencies, *(w.lower() for w in lemmas if "ß" in w and w.casefold() in frequencies)})
     possible = possible_readings(language, words)
+    for word, found in possible.items():
+        # A verb whose infinitive is hardly ever seen does not explain a common word such as "politique".
+        floor = frequencies.get(word, 0) / 100
+        rare = {(part, lemma) for part, lemma in found if part == VERB and frequencies.get(lemma, 0) < floor}
+        possible[word] = found - rare or found
     shares = apportion({word: possible[word] for word in words if possible.get(word)}, frequencies)
     cases = lookups(f"{language}_lexeme_prob") if language in ("de", "es") else {}
     weights, singulars = {}, {}
@@ -336,7 +363,7 @@ def from_paradigms(language: str) -> Lexicon:
         fitted: Weights = defaultdict(float)
         for (part, _), share in readings.items():
             fitted[part] += share
-        weights[word] = mix((0.85, fitted), (0.15, dict.fromkeys(fitted, 1.0)))
+        weights[word] = mix((0.7, fitted), (0.3, dict.fromkeys(fitted, 1.0)))
         if language == "de" and NOUN in fitted and len(fitted) > 1:
             noun = capitalised_share(word, cases)
             rest = {part: share for part, share in weights[word].items() if part != NOUN}
@@ -351,8 +378,9 @@ def from_paradigms(language: str) -> Lexicon:
         if word not in weights or frequencies.get(word, 0) > 7e-4:
             weights[word] = mix((0.9, {OTHER: 1}), (0.1, weights.get(word, {})))
             singulars[word] = word
-    if language == "de":
-        singulars["daten"] = "daten"  # not "Datum"
+    for word in INVARIANT.get(language, "").split():
+        weights.setdefault(word, {NOUN: 1})
+        singulars[word] = word
     return weights, {word: singulars.get(key, key) for word, key in singulars.items()}
 
 
