@@ -3,8 +3,9 @@ VENV ?= .venv
 BIN = $(VENV)/bin
 CORPUS ?= examples/sample-act.txt
 FORMATS ?=
+DATA ?= ../shared/data
 
-.PHONY: run test lint bench clean
+.PHONY: run test lint bench quality clean
 
 run: $(VENV)/.product
 	$(BIN)/supergram extract examples/sample-act.txt -o out
@@ -21,8 +22,13 @@ lint: $(VENV)/.dev
 
 bench: $(VENV)/.bench
 	$(BIN)/python -m benchmarks.speed $(CORPUS)
+	$(BIN)/python -m benchmarks.methods $(firstword $(CORPUS))
 	$(BIN)/python -m benchmarks.startup
 	$(BIN)/python -m benchmarks.readers $(FORMATS)
+
+quality: $(VENV)/.product
+	$(BIN)/python -m benchmarks.quality $(DATA)
+	$(BIN)/python -m benchmarks.ripper $(DATA)/acter
 
 clean:
 	rm -rf $(VENV) out build dist *.egg-info

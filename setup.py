@@ -21,6 +21,7 @@ setup(
         "dev": [
             *("hypothesis>=6.100", "import-linter>=2", "mypy>=1.10", "pytest>=8", "ruff>=0.6"),
             *("fpdf2>=2.8", "python-docx>=1.1", "reportlab>=4"),  # to make documents for the tests
+            "scipy",  # an independent check of chi-squared
         ],
         "bench": ["duckdb>=1.1", "gensim>=4.3", "mwparserfromhell>=0.6"],
     },

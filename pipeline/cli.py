@@ -8,13 +8,13 @@ import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
-from pipeline.commands import evaluate, extract, show
+from pipeline.commands import evaluate, extract, show, train
 from pipeline.process import skip_optional_imports, tune_process
 from pipeline.terminal import printable
 from supergram import __version__
 from supergram.errors import SupergramError, UsageError
 
-_COMMANDS = (extract, show, evaluate)
+_COMMANDS = (extract, show, evaluate, train)
 _FAILED, _WRONG_CALL, _INTERRUPTED = 1, 2, 130
 
 

@@ -24,11 +24,25 @@ def add_job_arguments(parser: argparse.ArgumentParser) -> None:
     add("--min-score", type=float, metavar="SCORE", help="the score from which a term is accepted")
     add("--max-candidates", type=int, metavar="N", help="raise the threshold to stay within N (1,000,000)")
 
-    add = parser.add_argument_group("word lists").add_argument
+    add = parser.add_argument_group("words and terms").add_argument
     add("--stop-words", metavar="FILE", help="replace the words that may stand only inside a term")
     add("--invalid-words", metavar="FILE", help="replace the words that no term may hold")
     add("--add-stop-words", metavar="FILE", help="extend the stop words")
     add("--add-invalid-words", metavar="FILE", help="extend the invalid words")
+
+    add("--known-terms", metavar="FILE", help="your term base: text, CSV, TSV, XLSX or TBX")
+    add("--exclude", metavar="FILE", help="terms to leave out, in the same formats")
+    add("--no-verb-edges", action="store_true", default=None, help="drop what begins or ends with a verb")
+
+    add = parser.add_argument_group("for some methods").add_argument
+    add(
+        "--reference",
+        action="append",
+        metavar="PATH",
+        help="documents or a result to contrast with; repeatable",
+    )
+    add("--weights", metavar="S,R,C", help="of salience, relevance and cohesion in src (default: equal)")
+    add("--rules", metavar="FILE", help="what `supergram train` wrote")
 
     add = parser.add_argument_group("running").add_argument
     add(

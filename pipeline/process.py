@@ -26,6 +26,6 @@ def skip_optional_imports() -> None:
 
 
 class _AsIfNotInstalled(MetaPathFinder):
-    def find_spec(self, name: str, *_: object, **__: object) -> None:  # type: ignore[override]
+    def find_spec(self, name: str, *_: object, **__: object) -> None:
         if name in ("pandas", "scipy", "sklearn"):
             raise ModuleNotFoundError(f"No module named {name!r}", name=name)

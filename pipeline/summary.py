@@ -4,6 +4,7 @@ import logging
 
 from pipeline.listing import term_listing, why_no_terms
 from pipeline.terminal import counted
+from supergram.methods import size_warning
 from supergram.results.result import Result
 
 _log = logging.getLogger("supergram")
@@ -26,6 +27,8 @@ def summarise(result: Result, out: str, seconds: float) -> None:
     elif _log.isEnabledFor(logging.INFO):
         for line in term_listing(result, _TOP_TERMS, most_lists=3).splitlines():
             _log.info("%s", line)
+    if warning := size_warning(result.run["settings"]["method"], totals["words"]):
+        _log.warning("%s", warning)
     if totals["rejected"]:
         _log.warning("%s rejected, listed in the `rejected` table:", f"{totals['rejected']:,}")
         for row in result.rejected.slice(0, _REJECTIONS_SHOWN).to_pylist():

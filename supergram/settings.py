@@ -10,8 +10,16 @@ from supergram.errors import UsageError
 from supergram.languages import supported_languages
 from supergram.methods import DEFAULT_METHOD, METHODS
 from supergram.reading.document import Fields
+from supergram.reading.references import Reference, references_from
+from supergram.rules.features import FEATURES
+from supergram.rules.ruleset import RuleSet
 
 SCOPES = ("corpus", "document")
+_METHOD_OPTIONS = {
+    "reference": "PATH: documents from another field, or an earlier result, to contrast with",
+    "weights": "three numbers of 0 or more that sum to 1, such as 0.4,0.4,0.2",
+    "rules": "FILE: the rules that `supergram train` wrote",
+}
 _WORD_LISTS = ("stop_words", "invalid_words", "add_stop_words", "add_invalid_words")
 
 
@@ -29,6 +37,12 @@ class Settings:
     invalid_words: tuple[str, ...] | None = None
     add_stop_words: tuple[str, ...] = ()
     add_invalid_words: tuple[str, ...] = ()
+    reference: tuple[Reference, ...] = ()
+    weights: tuple[float, ...] | None = None
+    rules: RuleSet | None = None
+    known_terms: tuple[str, ...] = ()
+    exclude: tuple[str, ...] = ()
+    no_verb_edges: bool = False
     text_field: str | None = None
     id_field: str | None = None
     occurrences: bool = True
@@ -48,6 +62,33 @@ class Settings:
         if self.max_rejected is not None and not 0 <= self.max_rejected <= 1:
             raise UsageError(f"--max-rejected must be a share from 0 to 1, not {self.max_rejected!r}.")
 
+        self._check_method_options()
+
+    def _check_method_options(self) -> None:
+        entry = METHODS[self.method]
+        for name, what in _METHOD_OPTIONS.items():
+            if getattr(self, name) and name not in entry.needs + entry.takes:
+                users = [method for method, other in METHODS.items() if name in other.needs + other.takes]
+                raise UsageError(
+                    f"--method {self.method} does not use {flag(name)}. It is for {', '.join(users)}."
+                )
+            if name in entry.needs and not getattr(self, name):
+                raise UsageError(f"--method {self.method} needs {flag(name)} {what}.")
+        weights = self.weights
+        if weights is not None and not (
+            len(weights) == 3 and min(weights) >= 0 and abs(sum(weights) - 1) < 0.011
+        ):
+            raise UsageError(f"--weights must be {_METHOD_OPTIONS['weights']}, not {weights}.")
+        if weights and self.reference and not weights[1]:
+            raise UsageError("--reference is for relevance, and --weights gives that none.")
+
+    def to_json(self) -> dict[str, Any]:
+        """What `from_options` takes back."""
+        values = {field.name: getattr(self, field.name) for field in fields(self)}
+        values["reference"] = [reference.path for reference in self.reference]
+        values["rules"] = self.rules and self.rules.to_json()
+        return {name: list(value) if isinstance(value, tuple) else value for name, value in values.items()}
+
     @property
     def fields(self) -> Fields:
         return Fields(self.text_field, self.id_field)
@@ -61,6 +102,11 @@ class Settings:
         given = {name: value for name, value in options.items() if value is not None}
         for name in given.keys() & _WORD_LISTS:
             given[name] = _word_list(given[name])
+        for name in given.keys() & {"known_terms", "exclude"}:
+            given[name] = _term_list(given[name], unless=name == "exclude", language=given.get("language"))
+        for name, convert in (("reference", references_from), ("weights", _weights), ("rules", _rules)):
+            if name in given:
+                given[name] = convert(given[name])
         return cls(**given)
 
 
@@ -78,3 +124,34 @@ def _word_list(words: str | os.PathLike[str] | Iterable[str]) -> tuple[str, ...]
     from supergram.reading.word_lists import read_word_list
 
     return tuple(sorted(set(read_word_list(words) if isinstance(words, str | os.PathLike) else words)))
+
+
+def _term_list(
+    terms: str | os.PathLike[str] | Iterable[str], unless: bool, language: str | None
+) -> tuple[str, ...]:
+    """A file of decisions serves as either list: a row whose verdict is `unless` is left out."""
+    if isinstance(terms, str | os.PathLike):
+        from supergram.reading.term_lists import read_term_list
+
+        terms = [listed.term for listed in read_term_list(terms, language) if listed.verdict is not unless]
+    return tuple(sorted(set(terms)))
+
+
+def _weights(weights: str | Iterable[float]) -> tuple[float, ...]:
+    try:
+        return tuple(map(float, weights.split(",") if isinstance(weights, str) else weights))
+    except (TypeError, ValueError):
+        raise UsageError(f"--weights must be {_METHOD_OPTIONS['weights']}, not {weights!r}.") from None
+
+
+def _rules(given: RuleSet | dict[str, Any] | str | os.PathLike[str]) -> RuleSet:
+    rules = (
+        given
+        if isinstance(given, RuleSet)
+        else RuleSet.from_json(given)
+        if isinstance(given, dict)
+        else RuleSet.load(given)
+    )
+    if unknown := sorted(set(rules.features) - FEATURES.keys()):
+        raise UsageError(f"--rules: there is no feature {unknown[0]!r}. Train the rules again.")
+    return rules

@@ -9,10 +9,9 @@ import apache_beam as beam
 import numpy as np
 import pyarrow as pa
 
-from supergram.corpus.batches import owner_of, pack
+from supergram.corpus.batches import owner_of, pack, sort_out
 from supergram.corpus.names import Entries, Suffix, entries_of, rename, suffixes
 from supergram.corpus.parts import Part, parts_of
-from supergram.extraction import sort_out
 from supergram.reading.document import Document, Rejection
 from supergram.results.tables import rejected_table
 from supergram.settings import Settings
@@ -71,18 +70,17 @@ def _size_of(item: Input) -> int | None:
     return len(item) + 1 if isinstance(item, str | Rejection) else None
 
 
-def _parts(item: Input) -> Iterator[Part | Rejection]:
-    if isinstance(item, Rejection):
-        yield item
-    elif isinstance(item, Share):
-        yield from item.read(parts_of)
-    else:
-        yield from parts_of(item)
+def parts_in(items: Iterable[Input]) -> Iterator[Part | Rejection]:
+    for item in items:
+        if isinstance(item, Rejection):
+            yield item
+        else:
+            yield from item.read(parts_of) if isinstance(item, Share) else parts_of(item)
 
 
 def _store(items: list[Input], batch_size: int, scratch: Scratch) -> Iterator[Any]:
     rejections: list[Rejection] = []
-    for batch in pack(sort_out((part for item in items for part in _parts(item)), rejections), batch_size):
+    for batch in pack(sort_out(parts_in(items), rejections), batch_size):
         stored = StoredBatch(secrets.randbits(63), scratch.put(batch), owner_of(batch))
         yield stored.id, stored
         entries = entries_of(batch, stored.id)

@@ -1,16 +1,19 @@
 """The whole extraction as one transform."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from typing import Any
 
 import apache_beam as beam
 
-from supergram.extraction import extract_batches
+from supergram.counting.passes import Findings, Pass
+from supergram.lists import extract_batches
 from supergram.methods import method_for
 from supergram.settings import Settings
 from transforms import progress
 from transforms.batching import BatchDocuments, Input, StoredBatch
 from transforms.passes import BeginLists, RunPass
+from transforms.references import ReadReferences
 from transforms.scoring import FindOccurrences, ScoreTerms
 from transforms.scratch import Scratch
 from transforms.tokenizing import StoredSegment, Tokenize
@@ -42,7 +45,11 @@ class ExtractTerms(beam.PTransform):
         )
         batches, rejected = documents | BatchDocuments(settings, scratch)
         by_scope = _ExtractCorpus if settings.scope == "corpus" else _ExtractEachDocument
-        tables: Tables = batches | by_scope(settings, scratch)
+        references = None
+        if settings.reference:
+            references, unread = documents.pipeline | ReadReferences(settings, scratch)
+            rejected = (rejected, unread) | "AllRejected" >> beam.Flatten()
+        tables: Tables = batches | by_scope(settings, scratch, references)
         run = documents.pipeline | "Settings" >> beam.Create([settings])
         if not self._scratch:
             tables | _RemoveWhenDone(scratch)
@@ -50,18 +57,22 @@ class ExtractTerms(beam.PTransform):
 
 
 class _Extraction(beam.PTransform):
-    def __init__(self, settings: Settings, scratch: Scratch) -> None:
+    def __init__(self, settings: Settings, scratch: Scratch, references: beam.PCollection | None) -> None:
         super().__init__(type(self).__name__.lstrip("_"))
-        self._settings, self._scratch = settings, scratch
+        self._settings, self._scratch, self._references = settings, scratch, references
 
 
 class _ExtractCorpus(_Extraction):
     def expand(self, batches: beam.PCollection[StoredBatch]) -> Tables:
         method = method_for(self._settings)
         segments, documents = batches | Tokenize(self._settings, self._scratch)
-        findings = segments | BeginLists(method)
-        for step in method.passes:
-            findings = segments | RunPass(step, method, findings)
+        findings = segments | BeginLists(method, self._references)
+        for number, step in enumerate(method.steps, 1):
+            if isinstance(step, Pass):
+                scanned = self._references if step.reads_reference else segments
+                findings = scanned | f"{number} {type(step).__name__}" >> RunPass(step, method, findings)
+            else:
+                findings = findings | f"{number} Refine" >> beam.Map(_refine, step)
         scored = findings | ScoreTerms(method)
         occurrences = segments | FindOccurrences(method, scored["finders"])
         return {
@@ -76,21 +87,28 @@ class _ExtractEachDocument(_Extraction):
     """A document's list needs nothing from the others, so one worker runs the library on it."""
 
     def expand(self, batches: beam.PCollection[StoredBatch]) -> Tables:
+        references = beam.pvalue.AsList(self._references) if self._references else []
         outputs = (
             batches
             | "ByDocument" >> beam.Map(lambda batch: (batch.owner or batch.id, batch))
             | "Group" >> beam.GroupByKey()
             | "DropKeys" >> beam.Values()
-            | "Extract" >> beam.FlatMap(_extract, self._settings, self._scratch).with_outputs(*_LIST_TABLES)
+            | "Extract"
+            >> beam.FlatMap(_extract, self._settings, self._scratch, references).with_outputs(*_LIST_TABLES)
         )
         return {name: outputs[name] for name in _LIST_TABLES}
 
 
-def _extract(batches: Iterable[StoredBatch], settings: Settings, scratch: Scratch) -> Iterator[Any]:
-    fetched = (batch.fetch() for batch in batches)
-    for name, chunk in extract_batches(
-        fetched, settings, lambda segment: StoredSegment.of(segment, scratch).fetch
-    ):
+def _refine(so_far: tuple[str, Findings], step: Callable[[Findings], Findings]) -> tuple[str, Findings]:
+    language, findings = so_far
+    return language, step(findings)
+
+
+def _extract(
+    batches: Iterable[StoredBatch], settings: Settings, scratch: Scratch, references: list[StoredSegment]
+) -> Iterator[Any]:
+    shelve = partial(StoredSegment.of, scratch=scratch)
+    for name, chunk in extract_batches((batch.fetch() for batch in batches), settings, references, shelve):
         yield beam.pvalue.TaggedOutput(name, chunk)
         if name == "documents":
             progress.report(progress.TOKENIZE, len(chunk))

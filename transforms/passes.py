@@ -1,6 +1,5 @@
 """Spreads a method's passes over workers. There is one Findings element for each language."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -8,6 +7,7 @@ import apache_beam as beam
 
 from supergram.counting.passes import Accumulator, Findings, Pass
 from supergram.methods.method import Method
+from supergram.tokens.segment import Size, total_size
 from transforms import progress
 from transforms.tokenizing import StoredSegment
 
@@ -18,16 +18,21 @@ ByLanguage = dict[str, Findings]
 class BeginLists(beam.PTransform):
     """The size and the threshold of each language's list."""
 
-    def __init__(self, method: Method) -> None:
+    def __init__(self, method: Method, references: beam.PCollection[StoredSegment] | None) -> None:
         super().__init__()
-        self._method = method
+        self._method, self._references = method, references
 
     def expand(self, segments: beam.PCollection[StoredSegment]) -> beam.PCollection[tuple[str, Findings]]:
+        others = beam.pvalue.AsDict(self._references | "Reference" >> _Sizes()) if self._references else {}
+        return segments | "Corpus" >> _Sizes() | "Begin" >> beam.Map(_begin, self._method, others)
+
+
+class _Sizes(beam.PTransform):
+    def expand(self, segments: beam.PCollection[StoredSegment]) -> beam.PCollection[tuple[str, Size]]:
         return (
             segments
-            | "Sizes" >> beam.Map(lambda segment: (segment.language, segment.size))
-            | "Add" >> beam.CombinePerKey(_add_sizes)
-            | "Begin" >> beam.Map(_begin, self._method)
+            | beam.Map(lambda segment: (segment.language, segment.size))
+            | beam.CombinePerKey(total_size)
         )
 
 
@@ -35,7 +40,7 @@ class RunPass(beam.PTransform):
     """One pass: emit each segment's windows by hash shard, combine each shard, and conclude."""
 
     def __init__(self, step: Pass, method: Method, findings: beam.PCollection[tuple[str, Findings]]) -> None:
-        super().__init__(type(step).__name__)
+        super().__init__()
         self._step, self._method, self._findings = step, method, findings
 
     def expand(self, segments: beam.PCollection[StoredSegment]) -> beam.PCollection[tuple[str, Findings]]:
@@ -75,24 +80,19 @@ class _AccumulateFn(beam.CombineFn):
         return accumulator.total()
 
 
-def _add_sizes(sizes: Iterable[dict[str, int]]) -> dict[str, int]:
-    total = Counter[str]()
-    for size in sizes:
-        total.update(size)
-    return dict(total)
-
-
-def _begin(sized: tuple[str, dict[str, int]], method: Method) -> tuple[str, Findings]:
+def _begin(sized: tuple[str, Size], method: Method, references: dict[str, Size]) -> tuple[str, Findings]:
     language, size = sized
-    return language, method.begin(language, **size)
+    return language, method.begin(language, size, references.get(language, Size()))
 
 
 def _scan(
     stored: StoredSegment, step: Pass, method: Method, known: ByLanguage
 ) -> Iterator[tuple[Shard, Any]]:
+    if stored.language not in known:  # A reference may have languages that the corpus lacks.
+        return
     for shard, piece in step.scan(method.content(stored.fetch()), known[stored.language]):
         yield (stored.language, shard), piece
-    progress.report(type(step).__name__, stored.size["words"])
+    progress.report(type(step).__name__, stored.size.words)
 
 
 def _prune(combined: tuple[Shard, Any], step: Pass, known: ByLanguage) -> tuple[Shard, Any]:

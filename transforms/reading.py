@@ -36,7 +36,7 @@ class ListFiles(beam.PTransform):
 
     def __init__(self, sources: Iterable[Source], fields: Fields) -> None:
         super().__init__()
-        self._shares = [Share(sources, fields) for sources in _grouped(sources)]
+        self._shares = shares_of(sources, fields)
 
     def expand(self, pipeline: beam.Pipeline) -> beam.PCollection[Share]:
         shares = pipeline | beam.Create(self._shares)
@@ -63,7 +63,7 @@ def _split(share: Share) -> list[Share]:
     return [Share([source], share.fields) for source in split(first, files_for(first.path))]
 
 
-def _grouped(sources: Iterable[Source]) -> list[list[Source]]:
+def shares_of(sources: Iterable[Source], fields: Fields) -> list[Share]:
     """Small files travel together, and the largest go first, so that workers finish together."""
     shares: list[list[Source]] = []
     size = _SHARE_BYTES
@@ -73,4 +73,4 @@ def _grouped(sources: Iterable[Source]) -> list[list[Source]]:
             size = 0
         shares[-1].append(source)
         size += _SHARE_BYTES if is_splittable(source) else source.size + _BYTES_PER_FILE
-    return shares
+    return [Share(sources, fields) for sources in shares]

@@ -52,4 +52,4 @@ def _rank(found: tuple[str, Findings], method: Method) -> Iterator[Any]:
 def _find(stored: StoredSegment, method: Method, finders: dict[str, TermFinder]) -> Iterator[pa.Table]:
     if finder := finders.get(stored.language):
         yield finder.occurrences(method.content(stored.fetch()))
-    progress.report("FindOccurrences", stored.size["words"])
+    progress.report("FindOccurrences", stored.size.words)

@@ -8,7 +8,7 @@ import apache_beam as beam
 
 from supergram.corpus.batches import tokenize_batch
 from supergram.settings import Settings
-from supergram.tokens.segment import Segment
+from supergram.tokens.segment import Segment, Size
 from transforms import progress
 from transforms.batching import StoredBatch
 from transforms.scratch import Scratch, fetch
@@ -18,7 +18,7 @@ from transforms.scratch import Scratch, fetch
 class StoredSegment:
     path: str
     language: str
-    size: dict[str, int]
+    size: Size
 
     @classmethod
     def of(cls, segment: Segment, scratch: Scratch) -> "StoredSegment":
@@ -43,8 +43,8 @@ class Tokenize(beam.PTransform):
 
 
 def _tokenize(stored: StoredBatch, settings: Settings, scratch: Scratch) -> Iterator[Any]:
-    segments, documents = tokenize_batch(stored.fetch(), settings.language)
+    segments, documents = tokenize_batch(stored.fetch(), settings)
     yield from (StoredSegment.of(segment, scratch) for segment in segments)
     yield beam.pvalue.TaggedOutput("documents", documents)
     progress.report(progress.TOKENIZE, len(documents))
-    progress.report(progress.SEGMENTS, sum(segment.size["words"] for segment in segments))
+    progress.report(progress.SEGMENTS, sum(segment.size.words for segment in segments))

@@ -5,7 +5,9 @@ from collections.abc import Iterable, Iterator
 import pyarrow as pa
 
 from supergram.corpus.parts import Part
+from supergram.reading.document import Rejection
 from supergram.results.tables import SCHEMAS, conform
+from supergram.settings import Settings
 from supergram.tokens.segment import Segment, tokenize
 
 _ROW_BYTES = 150  # What a row costs beside its text, so that a batch of tiny texts stays small too.
@@ -16,6 +18,15 @@ _SCHEMA = pa.schema(
 
 def size_of(part: Part) -> int:
     return len(part.text) + _ROW_BYTES
+
+
+def sort_out(items: Iterable[Part | Rejection], rejections: list[Rejection]) -> Iterator[Part]:
+    """The parts. The rejections go to the given list."""
+    for item in items:
+        if isinstance(item, Rejection):
+            rejections.append(item)
+        else:
+            yield item
 
 
 def pack(parts: Iterable[Part], batch_size: int) -> Iterator[pa.Table]:
@@ -39,8 +50,9 @@ def owner_of(batch: pa.Table) -> int:
     return int(batch["owner"][0].as_py())
 
 
-def tokenize_batch(batch: pa.Table, language: str) -> tuple[list[Segment], pa.Table]:
+def tokenize_batch(batch: pa.Table, settings: Settings) -> tuple[list[Segment], pa.Table]:
     """A segment for each language in the batch, and the batch's rows of the `documents` table."""
+    language = settings.language
     segment = tokenize(
         batch["text"].chunk(0),
         language,

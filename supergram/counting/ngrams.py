@@ -46,7 +46,7 @@ class CountNgrams(Pass):
                 kept = [self.prune(counts, findings)]
         counts = concatenate(kept)
         candidates = counts.where(counts["length"] >= self.shortest)
-        return replace(findings, sieve=None, counts=counts, candidates=candidates)
+        return replace(findings, counts=counts, candidates=candidates)
 
     def _threshold_that_fits(self, counts: Tally, findings: Findings) -> int:
         frequencies = counts["frequency"][counts["length"] >= self.shortest]

@@ -2,14 +2,20 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, Protocol
 
+import numpy as np
 import pyarrow as pa
 
+from supergram.arrays.keys import ABSENT
+from supergram.arrays.types import Indices, Mask
+from supergram.counting.matches import Matches, find_matches
 from supergram.counting.tally import Tally, TallyAccumulator
-from supergram.counting.windows import Content
+from supergram.counting.windows import Content, Windows
 from supergram.settings import Settings
+from supergram.tokens.segment import Size
 
 if TYPE_CHECKING:
     from supergram.counting.sieve import Sieve
@@ -18,24 +24,54 @@ _WORDS_PER_SHARD = 2_000_000
 _MOST_SHARDS = 256
 
 
+_NOTHING = Tally(np.zeros(0, np.uint64), {}, {})
+
+
 @dataclass(frozen=True)
 class Findings:
     """What the passes so far have found out about one list of terms."""
 
     settings: Settings
     language: str
-    words: int
-    documents: int
+    size: Size
+    reference_size: Size
     threshold: int
     sieve: "Sieve | None" = None
-    counts: Tally | None = None  # the frequent words and n-grams
-    candidates: Tally | None = None
+    counts: Tally = _NOTHING  # the frequent words and n-grams
+    candidates: Tally = _NOTHING
+    variants: Tally | None = None
     texts: pa.StringArray | None = None  # of the candidates
+    other_forms: pa.ListArray | None = None
+    notes: dict[str, Any] = field(default_factory=dict)  # what one pass of a method leaves for another
 
     @property
     def shard_count(self) -> int:
         """A power of two that follows the size of the input."""
-        return min(1 << (self.words // _WORDS_PER_SHARD).bit_length(), _MOST_SHARDS)
+        return min(1 << (self.size.words // _WORDS_PER_SHARD).bit_length(), _MOST_SHARDS)
+
+    @cached_property
+    def longest(self) -> int:
+        return int(self.candidates["length"].max(initial=1))
+
+    def matches(self, content: Content) -> Matches:
+        """Where the candidates occur. The sieve says which shorter windows may lie inside one."""
+
+        def look_up(windows: Windows) -> tuple[Indices, Mask]:
+            assert self.sieve
+            if windows.length == 1:
+                return self.candidates.index.find(windows.keys), np.zeros(0, bool)
+            may_be_frequent = self.sieve.passes(windows)
+            rows = np.full(len(windows.keys), ABSENT, np.int32)
+            worth_it = np.flatnonzero(may_be_frequent)
+            rows[worth_it] = self.candidates.index.find(windows.keys[worth_it])
+            return rows, may_be_frequent
+
+        return find_matches(content, 1, self.longest, look_up)
+
+    def keeping(self, kept: Mask) -> "Findings":
+        """With only some of the candidates."""
+        texts, forms = (None if old is None else old.filter(kept) for old in (self.texts, self.other_forms))
+        return replace(self, candidates=self.candidates.where(kept), texts=texts, other_forms=forms)
 
 
 class Accumulator(Protocol):
@@ -49,8 +85,21 @@ class Accumulator(Protocol):
     def total(self) -> Any: ...
 
 
+class Gathered(list[Any]):
+    """The accumulator for pieces that cannot be merged."""
+
+    add = list.append
+
+    def pieces(self) -> list[Any]:
+        return self
+
+    total = pieces
+
+
 class Pass(ABC):
     """Scan each segment, accumulate by shard, prune each shard, then conclude from all of them."""
+
+    reads_reference = False
 
     @abstractmethod
     def scan(self, content: Content, findings: Findings) -> Iterator[tuple[int, Any]]:

@@ -77,7 +77,8 @@ class SieveNgrams(Pass):
         keys = np.concatenate([windows.keys for windows in levels] or [content.keys])
         # Words per counter can grow with the threshold before rare n-grams pass by sharing one.
         bits = min(
-            max(_counter_bits(findings.words * 8 // min(findings.threshold, 12)), _LEAST_BITS), _MOST_BITS
+            max(_counter_bits(findings.size.words * 8 // min(findings.threshold, 12)), _LEAST_BITS),
+            _MOST_BITS,
         )
         for shard, rows in enumerate(rows_by_shard(keys, findings.shard_count)):
             yield shard, _Counts(bits, (1 << bits) // findings.shard_count, keys=keys[rows])

@@ -24,7 +24,6 @@ class RebuildSupergrams(Pass):
     """Adds the frequent chains to the candidates, with a column `chains` that is 0 for mere n-grams."""
 
     def scan(self, content: Content, findings: Findings) -> Iterator[tuple[int, Tally]]:
-        assert findings.counts is not None
         frequent = findings.counts.index
 
         def is_frequent(windows: Windows) -> Mask:
@@ -43,12 +42,11 @@ class RebuildSupergrams(Pass):
         return total.where((total["frequency"] >= findings.threshold) & (total["chains"] > 0))
 
     def conclude(self, shards: Iterable[tuple[int, Tally]], findings: Findings) -> Findings:
-        assert findings.candidates is not None
         ngrams = findings.candidates
         ngrams = replace(ngrams, sums=ngrams.sums | {"chains": np.zeros(len(ngrams), np.int64)})
         chains = concatenate([ngrams.take(slice(0)), *(shard for _, shard in shards)])
         only_ngrams = ngrams.where(chains.index.find(ngrams.keys) == ABSENT)
-        return replace(findings, candidates=concatenate([only_ngrams, chains]))
+        return replace(findings, sieve=None, candidates=concatenate([only_ngrams, chains]))
 
 
 def _chain_lengths(content: Content, pairs: Windows) -> Bytes:

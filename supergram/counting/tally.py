@@ -16,7 +16,7 @@ from supergram.counting.windows import Content, Windows
 _LEAST_ROWS_TO_MERGE = 100_000
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Tally:
     """One row per key. Merging adds up `sums`, and takes `samples` from any one of the key's rows.
 
@@ -80,17 +80,23 @@ def count_windows(content: Content, levels: Sequence[Windows], **sums: Counts) -
     positions = np.concatenate([windows.positions for windows in levels])
     lengths = np.repeat(np.array([w.length for w in levels], np.uint8), [len(w.keys) for w in levels])
     index = KeyIndex(np.concatenate([windows.keys for windows in levels]))
-    frequency, documents = _count(index.groups, positions, content.parts, len(index))
+    frequency, documents = count_in_units(index, positions, content.parts)
     return Tally(
         index.distinct.copy(),
         {"frequency": frequency, "documents": documents} | {n: index.sum(v) for n, v in sums.items()},
-        {
-            "segment": np.full(len(index), content.segment.id),
-            "position": positions[index.firsts],
-            "length": lengths[index.firsts],
-        },
+        samples_at(content, positions[index.firsts], lengths[index.firsts]),
         content.segment.owner,
     )
+
+
+def count_in_units(index: KeyIndex, positions: Indices, units: Indices) -> tuple[Counts, Counts]:
+    """Each key's occurrences, and the units that hold one. `units` is by position."""
+    return _count(index.groups, positions, units, len(index))
+
+
+def samples_at(content: Content, positions: Indices, lengths: NDArray[Any]) -> dict[str, NDArray[Any]]:
+    segments = np.full(len(positions), content.segment.id)
+    return {"segment": segments, "position": positions, "length": lengths.astype(np.uint8)}
 
 
 def concatenate(tallies: Sequence[Tally]) -> Tally:

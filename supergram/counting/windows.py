@@ -12,12 +12,14 @@ from typing import NamedTuple
 import numpy as np
 
 from supergram.arrays.kernel import kernel
+from supergram.arrays.ranges import places_in_runs
 from supergram.arrays.types import Bytes, Indices, Keys, Mask
 from supergram.counting.roles import CONTENT, STOP
-from supergram.tokens.scanner import STARTS_LINE
+from supergram.tokens.scanner import STARTS_LINE, STARTS_SENTENCE
 from supergram.tokens.segment import Segment
 
 FACTOR = np.uint64(0xD1342543DE82EF95)
+_LONGEST_SENTENCE = 500  # content words
 _ZERO = np.uint64(0)
 
 
@@ -42,6 +44,7 @@ class Content:
     """
 
     segment: Segment
+    form_roles: Bytes
     tokens: Indices
     keys: Keys
     links: Keys
@@ -49,7 +52,9 @@ class Content:
 
     @classmethod
     def of(cls, segment: Segment, form_keys: Keys, form_roles: Bytes) -> "Content":
-        return cls(segment, *_content(segment.tokens.forms, segment.tokens.flags, form_keys, form_roles))
+        return cls(
+            segment, form_roles, *_content(segment.tokens.forms, segment.tokens.flags, form_keys, form_roles)
+        )
 
     def __len__(self) -> int:
         return len(self.tokens)
@@ -63,6 +68,27 @@ class Content:
     def parts(self) -> Indices:
         """The part that each position lies in."""
         return np.repeat(np.arange(len(self.bounds) - 1, dtype=np.int32), np.diff(self.bounds))
+
+    @cached_property
+    def adjoins(self) -> Mask:
+        """Whether each position directly follows the one before it, with one more False at the end."""
+        adjoins = np.zeros(len(self) + 1, bool)
+        adjoins[1:-1] = (np.diff(self.tokens) == 1) & (self.scales[1:] != 0)
+        return adjoins
+
+    @cached_property
+    def sentences(self) -> Indices:
+        """The sentence of each position, numbered from 0. An endless one is cut into several."""
+        written = np.cumsum(self.segment.tokens.flags & STARTS_SENTENCE, dtype=np.int32)[self.tokens]
+        return np.cumsum(places_in_runs(written) % _LONGEST_SENTENCE == 0, dtype=np.int32) - np.int32(1)
+
+    def with_keys(self, form_keys: Keys) -> "Content":
+        """The same positions, with other keys for the forms."""
+        return Content.of(self.segment, form_keys, self.form_roles)
+
+    def keys_between(self, firsts: Indices, lasts: Indices) -> Keys:
+        """The key of the window from each first position to its last."""
+        return _keys_between(firsts, lasts, self.keys, self.links, self.scales)
 
     def windows(self, longest: int, keep: Callable[[Windows], Mask] | None = None) -> Iterator[Windows]:
         """Single words, then windows of 2 to `longest` words, for as long as there are any.
@@ -111,3 +137,14 @@ def _extend(length: int, positions: Indices, keys: Keys, links: Keys, scales: Ke
         new_keys[count] = keys[row] * scales[added] + links[added]
         count += np.uint64((positions[row + 1] == positions[row] + 1) & (scales[added] != _ZERO))
     return new_positions[:count], new_keys[:count]
+
+
+@kernel
+def _keys_between(firsts: Indices, lasts: Indices, keys: Keys, links: Keys, scales: Keys) -> Keys:
+    window_keys = np.empty(len(firsts), np.uint64)
+    for row in range(len(firsts)):
+        key = keys[firsts[row]]
+        for added in range(firsts[row] + 1, lasts[row] + 1):
+            key = key * scales[added] + links[added]
+        window_keys[row] = key
+    return window_keys

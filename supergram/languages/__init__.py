@@ -23,3 +23,9 @@ def table(language: str, name: str) -> tuple[tuple[str, ...], ...]:
 def word_list(language: str, name: str) -> tuple[str, ...]:
     """The words of one of a language's files."""
     return tuple(word for (line,) in table(language, name) for word in line.split())
+
+
+@cache
+def grammar(language: str, name: str) -> str:
+    """One entry of a language's grammar.tsv, or nothing if it has none."""
+    return next((value for key, value in table(language, "grammar.tsv") if key == name), "")

@@ -2,14 +2,18 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from supergram.arrays.keys import ABSENT, KeyIndex
-from supergram.arrays.types import Counts, Indices, Scores
+from supergram.arrays.types import Counts, Indices, Keys, Scores
 from supergram.counting.passes import Findings
 from supergram.counting.tally import Tally
 from supergram.counting.windows import Content
+
+if TYPE_CHECKING:
+    from supergram.methods.candidate_words import CandidateWords
 
 
 @dataclass(frozen=True)
@@ -17,8 +21,29 @@ class Candidates:
     """`content` holds the candidates' own texts, one part for each row of `tally`."""
 
     findings: Findings
-    tally: Tally
     content: Content
+
+    @property
+    def tally(self) -> Tally:
+        return self.findings.candidates
+
+    @property
+    def total_words(self) -> int:
+        return self.findings.size.words
+
+    @property
+    def total_documents(self) -> int:
+        return self.findings.size.documents
+
+    @property
+    def documents(self) -> Counts:
+        return self.tally["documents"]
+
+    @cached_property
+    def words(self) -> "CandidateWords":
+        from supergram.methods.candidate_words import CandidateWords
+
+        return CandidateWords(self.content)
 
     def __len__(self) -> int:
         return len(self.tally)
@@ -40,9 +65,36 @@ class Candidates:
     @cached_property
     def word_frequencies(self) -> Counts:
         """f(w) for each position of `content`."""
+        return self.count_of(self.content.keys)
+
+    @cached_property
+    def word_sum(self) -> Scores:
+        return self.sum_over_words(self.word_frequencies)
+
+    @cached_property
+    def log_product(self) -> Scores:
+        """Σ log f(w)"""
+        return self.sum_over_words(np.log(self.word_frequencies))
+
+    @property
+    def expected(self) -> Scores:
+        """The frequency if the words were independent: ∏ f(w) / N^(n−1)."""
+        return np.exp(self.log_product - (self.lengths - 1) * np.log(self.total_words))
+
+    @property
+    def splits(self) -> tuple[Indices, Counts, Counts]:
+        """For each gap between two content words: its row, and the frequency of what lies on each side."""
+        content = self.content
+        after = np.flatnonzero(content.scales).astype(np.int32)
+        rows = content.parts[after]
+        left = content.keys_between(content.bounds[rows], after - 1)
+        right = content.keys_between(after, content.bounds[rows + 1] - 1)
+        return rows, self.count_of(left), self.count_of(right)
+
+    def count_of(self, keys: Keys) -> Counts:
+        """The frequency of words or n-grams that lie inside candidates."""
         counts = self.findings.counts
-        assert counts is not None
-        return counts["frequency"][counts.index.find(self.content.keys)]
+        return counts["frequency"][counts.index.find(keys)]
 
     def sum_over_words(self, values: Scores | Counts) -> Scores:
         """For each candidate, the sum of a value that is given for each position of `content`."""

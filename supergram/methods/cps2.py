@@ -1,25 +1,23 @@
 """CPS² for 2- to 4-grams, merged with supergrams ranked by frequency."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
 from supergram.arrays.types import Mask
 from supergram.counting.ngrams import CountNgrams
-from supergram.counting.passes import Pass
 from supergram.counting.sieve import SieveNgrams
 from supergram.counting.spelling import SpellCandidates
 from supergram.counting.supergrams import LONGEST_NGRAM, RebuildSupergrams
 from supergram.measures.cps2 import c_value, cps2, pointwise_mutual_information, stop_word_fraction
 from supergram.methods.candidates import Candidates
-from supergram.methods.method import Method
+from supergram.methods.method import Columns, Method, Step
 
 
 class Cps2(Method):
     @property
-    def passes(self) -> Sequence[Pass]:
+    def steps(self) -> Sequence[Step]:
         return (
             SieveNgrams(LONGEST_NGRAM),
             CountNgrams(2, LONGEST_NGRAM),
@@ -27,14 +25,13 @@ class Cps2(Method):
             SpellCandidates(),
         )
 
-    def score(self, candidates: Candidates) -> dict[str, Any]:
+    def score(self, candidates: Candidates) -> Columns:
         frequency, lengths = candidates.frequency, candidates.lengths
         is_chain, too_long = candidates.tally["chains"] > 0, lengths > LONGEST_NGRAM
         nested, hosts = candidates.nesting
         in_ngram = ~too_long[hosts]
         c_values = c_value(frequency, lengths, nested[in_ngram], hosts[in_ngram])
-        log_product = candidates.sum_over_words(np.log(candidates.word_frequencies))
-        pmi = pointwise_mutual_information(frequency, lengths, log_product, candidates.findings.words)
+        pmi = pointwise_mutual_information(frequency, lengths, candidates.log_product, candidates.total_words)
         swf = stop_word_fraction(lengths, candidates.all_words)
         scores = cps2(c_values, pmi, swf, frequency, lengths)
         listed = stands_outside_chains(candidates, is_chain)

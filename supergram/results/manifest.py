@@ -2,7 +2,6 @@
 
 import json
 from collections import Counter
-from dataclasses import asdict
 from typing import Any
 
 import pyarrow as pa
@@ -30,7 +29,7 @@ def describe_run(settings: Settings, totals: Counter[str], lists: pa.Table) -> M
     return {
         "format_version": FORMAT_VERSION,
         "supergram_version": __version__,
-        "settings": json.loads(json.dumps(asdict(settings))),
+        "settings": settings.to_json(),
         "threshold": pc.max(lists["threshold"]).as_py(),
         "totals": {name: totals[name] for name in ("words", *SCHEMAS)},
     }

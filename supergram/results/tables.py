@@ -16,7 +16,7 @@ _ROWS_PER_CHUNK = 1 << 20
 SCHEMAS = {
     "terms": pa.schema(
         {"term": _TEXT, "kind": _TEXT, "words": _COUNT, "frequency": _COUNT, "documents": _COUNT}
-        | {"score": _SCORE, "rank": _COUNT, "accepted": pa.bool_()}
+        | {"score": _SCORE, "rank": _COUNT, "accepted": pa.bool_(), "known": pa.bool_()}
         | dict.fromkeys(("c_value", "pmi", "swf", "cps2"), _SCORE)
         | {"variants": pa.list_(_TEXT), "language": _TEXT, "document": _TEXT}
     ),

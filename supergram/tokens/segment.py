@@ -1,8 +1,9 @@
 """A segment: the tokens of one batch in one language. Every later pass reads these, never the text."""
 
 import secrets
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -10,8 +11,10 @@ import pyarrow.compute as pc
 
 from supergram.arrays.types import Counts, Indices
 from supergram.tokens.contractions import split_contractions
-from supergram.tokens.scanner import AFTER_SPACE, Tokens, scan
+from supergram.tokens.scanner import AFTER_SPACE, STARTS_LINE, Tokens, scan
 from supergram.tokens.vocabulary import Vocabulary
+
+_SCALARS = ("id", "language", "owner", "reference")
 
 
 class Parts(NamedTuple):
@@ -22,9 +25,21 @@ class Parts(NamedTuple):
     words: Counts
 
 
+class Size(NamedTuple):
+    words: int = 0
+    documents: int = 0
+
+
+def total_size(sizes: Iterable[Size]) -> Size:
+    return Size(*map(sum, zip(*sizes, strict=True)))
+
+
 @dataclass(frozen=True)
 class Segment:
-    """`owner` is 0 for whole documents. A piece of a long one is alone here, and `owner` tells whose."""
+    """`owner` is 0 for whole documents. A piece of a long one is alone here, and `owner` tells whose.
+
+    `reference` is 0 in the corpus, and counts the reference corpora from 1.
+    """
 
     id: int
     language: str
@@ -32,34 +47,42 @@ class Segment:
     parts: Parts
     tokens: Tokens
     vocabulary: Vocabulary
+    reference: int = 0
 
     @property
-    def size(self) -> dict[str, int]:
+    def size(self) -> Size:
         """What the segment adds to its list. A long document counts with its first piece."""
-        return {"words": int(self.parts.words.sum()), "documents": int((self.parts.offsets == 0).sum())}
+        return Size(int(self.parts.words.sum()), int((self.parts.offsets == 0).sum()))
 
     def ends(self, tokens: Indices) -> Indices:
         """The offset, in its text, just past each of the given tokens."""
         lengths: Indices = pc.utf8_length(self.vocabulary.written).to_numpy()
         return self.tokens.starts[tokens] + lengths[self.tokens.forms[tokens]]
 
+    def previous_forms(self, tokens: Indices) -> Indices:
+        """The form just before each of the given tokens, or -1 at the start of a line."""
+        return np.where(self.tokens.flags[tokens] & STARTS_LINE, -1, self.tokens.forms[tokens - 1])
+
     def to_table(self) -> pa.Table:
         """One row, with a list for each array."""
-        columns = {"id": [self.id], "language": [self.language], "owner": [self.owner]}
+        columns = {name: [getattr(self, name)] for name in _SCALARS}
         for group in (self.parts, self.tokens, self.vocabulary):
             for name, array in group._asdict().items():
-                columns[name] = pa.ListArray.from_arrays([0, len(array)], array)
+                columns[f"{type(group).__name__}.{name}"] = pa.ListArray.from_arrays([0, len(array)], array)
         return pa.table(columns)
 
     @classmethod
     def from_table(cls, table: pa.Table) -> "Segment":
-        def arrays(names: tuple[str, ...]) -> list[pa.Array]:
-            columns = [table[name][0].values for name in names]
-            return [column if column.type == pa.string() else column.to_numpy() for column in columns]
+        def read(group: Any) -> Any:
+            columns = [table[f"{group.__name__}.{name}"][0].values for name in group._fields]
+            return group(*(column if column.type == pa.string() else column.to_numpy() for column in columns))
 
-        identity, language, owner = (table[name][0].as_py() for name in ("id", "language", "owner"))
-        parts, tokens = Parts(*arrays(Parts._fields)), Tokens(*arrays(Tokens._fields))
-        return cls(identity, language, owner, parts, tokens, Vocabulary(*arrays(Vocabulary._fields)))
+        return cls(
+            parts=read(Parts),
+            tokens=read(Tokens),
+            vocabulary=read(Vocabulary),
+            **{name: table[name][0].as_py() for name in _SCALARS},
+        )
 
 
 def tokenize(

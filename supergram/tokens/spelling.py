@@ -15,7 +15,12 @@ _PLAIN_CHARACTERS = str.maketrans(
 )
 
 
+def tidy(form: str) -> str:
+    """A form in NFC, with plain hyphens and apostrophes, and nothing invisible."""
+    return unicodedata.normalize("NFC", form.translate(_PLAIN_CHARACTERS))
+
+
 @lru_cache(maxsize=1 << 17)
 def normalise(form: str) -> str:
-    """A form as it is compared: lower case, NFC, plain hyphens and apostrophes, nothing invisible."""
-    return unicodedata.normalize("NFC", form.translate(_PLAIN_CHARACTERS).lower())
+    """A form as it is compared: tidy, and in lower case."""
+    return tidy(form.lower())

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from supergram.arrays.strings import hash_strings, python_strings, utf8_buffers
 from supergram.arrays.types import Bytes, Keys
 from supergram.tokens import characters
-from supergram.tokens.spelling import normalise
+from supergram.tokens.spelling import normalise, tidy
 
 # A form's shape.
 SYMBOL = 0
@@ -31,6 +31,15 @@ class Vocabulary(NamedTuple):
     words: pa.StringArray
     hashes: Keys
     shapes: Bytes
+
+    def cased(self) -> pa.StringArray:
+        """Each word with the capitals that it was written with."""
+        irregular = pc.not_equal(pc.ascii_lower(self.written), self.words)
+        pairs = zip(
+            *(python_strings(forms.filter(irregular)) for forms in (self.written, self.words)), strict=True
+        )
+        cased = [tidy(form) if normalise(form) == word else word for form, word in pairs]
+        return pc.replace_with_mask(self.written, irregular, pa.array(cased, pa.string()))
 
 
 def normalise_all(written: pa.StringArray) -> pa.StringArray:

@@ -1,0 +1,89 @@
+"""Finds a set of windows in a segment."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from supergram.arrays.keys import ABSENT, KeyIndex
+from supergram.arrays.types import Counts, Indices, Keys, Mask
+from supergram.counting.windows import Content, Windows
+
+
+class Matches(NamedTuple):
+    """Each occurrence's row, and its first and last position: shortest first, then in the text's order."""
+
+    rows: Indices
+    firsts: Indices
+    lasts: Indices
+
+    def take(self, chosen: Counts | Mask) -> "Matches":
+        return Matches(self.rows[chosen], self.firsts[chosen], self.lasts[chosen])
+
+
+def find_matches(
+    content: Content, shortest: int, longest: int, look_up: Callable[[Windows], tuple[Indices, Mask]]
+) -> Matches:
+    """`look_up` gives each window's row or ABSENT, and whether a longer match may hold it."""
+    nothing = np.zeros(0, np.int32)
+    found = [(nothing, nothing, nothing)]
+
+    def note(windows: Windows) -> Mask:
+        rows, may_grow = look_up(windows)
+        hits = np.flatnonzero(rows != ABSENT)
+        firsts = windows.positions[hits]
+        found.append((rows[hits], firsts, firsts + np.int32(windows.length - 1)))
+        return may_grow
+
+    for windows in content.windows(longest, keep=note):
+        if windows.length == shortest == 1:
+            note(windows)
+    return Matches(*(np.concatenate(column) for column in zip(*found, strict=True)))
+
+
+def whole_keys(phrases: Content) -> tuple[Keys, Mask]:
+    """The key of each part of `phrases`, and whether it is one window, from its first token to its last."""
+    bounds, token_bounds = phrases.bounds, phrases.segment.tokens.bounds
+    filled = np.flatnonzero(np.diff(bounds))
+    firsts, lasts = bounds[filled], bounds[filled + 1] - 1
+    breaks = np.cumsum(phrases.scales == 0)
+    keys, is_whole = np.zeros(len(bounds) - 1, np.uint64), np.zeros(len(bounds) - 1, bool)
+    keys[filled] = phrases.keys_between(firsts, lasts)
+    is_whole[filled] = (
+        (breaks[firsts] == breaks[lasts])
+        & (phrases.tokens[firsts] == token_bounds[filled])
+        & (phrases.tokens[lasts] == token_bounds[filled + 1] - 1)
+    )
+    return keys, is_whole
+
+
+@dataclass(frozen=True)
+class PhraseFinder:
+    """`trail` holds the phrases and every window inside one; `rows` gives each its phrase, or ABSENT."""
+
+    trail: KeyIndex
+    rows: Indices
+    shortest: int
+    longest: int
+
+    @classmethod
+    def of(cls, phrases: Content) -> "PhraseFinder":
+        """`phrases` has one part for each. One that is no window, such as "a, b", is never found."""
+        keys, is_whole = whole_keys(phrases)
+        whole = np.flatnonzero(is_whole)
+        lengths = np.diff(phrases.bounds)[whole]
+        longest = int(lengths.max(initial=1))
+        _, *inner = phrases.windows(longest)
+        trail = KeyIndex(np.concatenate([keys[whole], *(windows.keys for windows in inner)]))
+        rows = np.full(len(trail) + 1, ABSENT, np.int32)  # One more, for the index ABSENT.
+        listed = trail.firsts[trail.firsts < len(whole)]
+        rows[: len(listed)] = whole[listed]
+        return cls(KeyIndex(trail.distinct.copy()), rows, int(lengths.min(initial=longest)), longest)
+
+    def matches(self, content: Content) -> Matches:
+        def look_up(windows: Windows) -> tuple[Indices, Mask]:
+            steps = self.trail.find(windows.keys)
+            return self.rows[steps], steps != ABSENT
+
+        return find_matches(content, self.shortest, self.longest, look_up)

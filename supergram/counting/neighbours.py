@@ -1,0 +1,82 @@
+"""What stands just before and just after the candidates."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from supergram.arrays.keys import KeyIndex
+from supergram.arrays.types import Counts, Keys, Mask
+from supergram.counting.matches import Matches
+from supergram.counting.passes import Findings, Pass
+from supergram.counting.sums import SumOverOccurrences
+from supergram.counting.tally import Tally, merge
+from supergram.counting.windows import FACTOR, Content
+from supergram.counting.word_values import in_word_class, per_word
+from supergram.lexicon.parts_of_speech import parts_of_speech
+
+
+class FindContextWords(Pass):
+    """Notes `context_words`: beside how many `terms`, of those marked `is_top`, each word stands."""
+
+    def scan(self, content: Content, findings: Findings) -> Iterator[tuple[int, Tally]]:
+        matches = findings.matches(content)
+        matches = matches.take(findings.candidates["is_top"][matches.rows] > 0)
+        sides = list(_adjacent_words(content, matches))
+        words = np.concatenate([keys[is_there] for keys, is_there in sides])
+        rows = np.concatenate([matches.rows[is_there] for _, is_there in sides])
+        pairs = KeyIndex(words * FACTOR + rows.astype(np.uint64))
+        return Tally(pairs.distinct.copy(), {}, {"word": words[pairs.firsts]}).shards(findings.shard_count)
+
+    def prune(self, total: Tally, findings: Findings) -> Tally:
+        words = KeyIndex(total["word"])
+        return Tally(words.distinct.copy(), {"terms": np.bincount(words.groups, minlength=len(words))}, {})
+
+    def conclude(self, shards: Iterable[tuple[int, Tally]], findings: Findings) -> Findings:
+        return replace(
+            findings, notes=findings.notes | {"context_words": merge([shard for _, shard in shards])}
+        )
+
+
+class SumContextWeights(SumOverOccurrences):
+    """Adds `context`: over a candidate's neighbours, the sum of the top terms that each stands beside."""
+
+    def columns(self, findings: Findings) -> Iterable[str]:
+        return ["context"]
+
+    def values(self, content: Content, matches: Matches, findings: Findings) -> Iterable[Counts]:
+        words: Tally = findings.notes["context_words"]
+        weights = np.append(words["terms"], 0)  # The last is for ABSENT.
+        before, after = (
+            weights[words.index.find(keys)] * there for keys, there in _adjacent_words(content, matches)
+        )
+        return [before + after]
+
+
+class CountOpenings(SumOverOccurrences):
+    """Adds how often a candidate follows a determiner, a preposition or a content word, and precedes one."""
+
+    def columns(self, findings: Findings) -> Iterable[str]:
+        return ["after_determiner", "after_preposition", "after_word", "before_word"]
+
+    def values(self, content: Content, matches: Matches, findings: Findings) -> Iterable[Mask]:
+        segment = content.segment
+        previous = segment.previous_forms(content.tokens[matches.firsts])
+        for name in ("determiners", "prepositions"):
+            yield np.append(in_word_class(segment.vocabulary, segment.language, name), False)[previous]
+        yield content.adjoins[matches.firsts]
+        yield content.adjoins[matches.lasts + 1]
+
+
+def _adjacent_words(content: Content, matches: Matches) -> Iterator[tuple[Keys, Mask]]:
+    """On each side: the key of the word there, and whether there is a noun, an adjective or a verb."""
+    segment = content.segment
+    counts = per_word(_is_context_word, segment.vocabulary, segment.language).astype(bool)
+    for gap, beside in ((matches.firsts, matches.firsts - 1), (matches.lasts + 1, matches.lasts + 1)):
+        forms = segment.tokens.forms[content.tokens.take(beside, mode="clip")]
+        yield content.keys.take(beside, mode="clip"), content.adjoins[gap] & counts[forms]
+
+
+def _is_context_word(words: list[str], language: str) -> Keys:
+    shares = (parts_of_speech(word, language) for word in words)
+    return np.array([share.adverb + share.other < 0.5 for share in shares], np.uint64)
