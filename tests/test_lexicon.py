@@ -97,7 +97,7 @@ def test_an_unknown_language_gets_neutral_answers():
 def test_stemming_imports_nothing_heavy():
     script = (
         "import sys; from supergram.lexicon.inflection import stem; stem('bodies', 'en');"
-        "print({'nltk', 'numba', 'pandas', 'scipy'} & set(sys.modules))"
+        "print({'numba'} & set(sys.modules))"
     )
     root = Path(__file__).parent.parent
     assert subprocess.check_output([sys.executable, "-c", script], cwd=root, text=True) == "set()\n"

@@ -1,13 +1,8 @@
 """Three keys for the forms of a word, from the boldest to the most careful: stem, lemma, singular."""
 
-import builtins
-import importlib.util
 import re
 from collections.abc import Callable
 from functools import cache
-from pathlib import Path
-from types import ModuleType, SimpleNamespace
-from typing import Any
 
 from supergram.lexicon.entries import entries, known_head
 
@@ -87,33 +82,6 @@ def _lemmatizer(language: str) -> Callable[[str], str]:
 
 @cache
 def _stemmer(language: str) -> Callable[[str], str]:
-    return getattr(_nltk_module("nltk.stem.snowball"), _SNOWBALL[language] + "Stemmer")().stem
+    from nltk.stem.snowball import SnowballStemmer
 
-
-@cache
-def _nltk_module(name: str) -> ModuleType:
-    """Load a private copy of one NLTK module, without running the packages above it.
-
-    `import nltk` takes two seconds and imports SciPy, none of which the stemmers need.
-    """
-    package = importlib.util.find_spec("nltk")
-    if package is None or package.origin is None:
-        raise ModuleNotFoundError("Stemming needs NLTK. Run: pip install nltk")
-    path = Path(package.origin).parent.joinpath(*name.split(".")[1:]).with_suffix(".py")
-    spec = importlib.util.spec_from_file_location(name, path)
-    assert spec is not None
-    assert spec.loader is not None
-    module = importlib.util.module_from_spec(spec)
-    vars(module)["__builtins__"] = {**vars(builtins), "__import__": _import_within_nltk}
-    spec.loader.exec_module(module)
-    return module
-
-
-def _import_within_nltk(name: str, *arguments: Any) -> Any:
-    if name == "nltk.corpus":
-        # Only a stemmer that is told to skip stop words reads them.
-        return SimpleNamespace(stopwords=None)
-    if name in ("nltk", "nltk.stem"):
-        _, _, members, _ = arguments
-        return SimpleNamespace(**{member: _nltk_module(f"{name}.{member}") for member in members})
-    return _nltk_module(name) if name.startswith("nltk.") else __import__(name, *arguments)
+    return SnowballStemmer(_SNOWBALL[language].lower()).stem
