@@ -48,6 +48,8 @@ def _pieces(form: str, language: str) -> tuple[tuple[str, str], ...]:
     comparable = "".join(normalise(form[at])[0] for at in visible)
     for pattern, *meanings in languages.table(language, "contractions.tsv"):
         if match := re.fullmatch(pattern, comparable):
+            if meanings == [_KEEP]:  # One token, apostrophe and all: "aujourd'hui".
+                return ((form, normalise(form)),)
             cuts = [visible[match.start(group + 1)] for group in range(len(meanings))]
             pieces = [form[start:stop] for start, stop in zip(cuts, [*cuts[1:], len(form)], strict=True)]
             return tuple(
