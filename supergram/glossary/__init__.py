@@ -1,0 +1,1 @@
+"""What a document says about its own terms: abbreviations and definitions."""
