@@ -28,6 +28,9 @@ bench: $(VENV)/.bench
 
 quality: $(VENV)/.product
 	$(BIN)/python -m benchmarks.quality $(DATA)
+	$(BIN)/python -m benchmarks.tuning $(DATA)/acter
+	$(BIN)/python -m benchmarks.abbreviations $(DATA)/ab3p
+	$(BIN)/python -m benchmarks.definitions $(DATA)/canada
 	$(BIN)/python -m benchmarks.ripper $(DATA)/acter
 
 clean:

@@ -17,6 +17,7 @@ from supergram.methods import METHODS
 from supergram.reading.term_lists import read_term_list
 
 DOMAINS = ("corp", "equi", "wind")
+LANGUAGES = ("en", "fr", "nl")
 # Beside each method with its defaults: what the papers compare theirs with.
 VARIATIONS: dict[str, dict[str, Any]] = {
     "cps2 --no-verb-edges": {"method": "cps2", "no_verb_edges": True},
@@ -70,7 +71,7 @@ def legislation_table(acts: Path, reference: Path) -> str:
     """Co-occurrence wants millions of words, so it is tried on acts, with their defined terms as gold."""
     gold = gold_of(acts.with_name(acts.name.partition(".")[0] + "-defined.tsv"))
     rows = []
-    for method in ("cooccurrence", "tf-dcf", "chi2", "frequency"):
+    for method in ("blend", "cooccurrence", "tf-dcf", "chi2", "frequency"):
         references = (
             [reference / domain / "more-texts" for domain in DOMAINS] if METHODS[method].needs else None
         )
@@ -91,6 +92,12 @@ def main() -> None:
     english = data / "acter/en"
     runs = {name: {"method": name} for name in METHODS} | VARIATIONS
     print(table_of([row_for(title, english, **options) for title, options in runs.items()]))
+    print(
+        "\n"
+        + table_of(
+            [row_for(f"blend, {code}", data / "acter" / code, method="blend") for code in LANGUAGES[1:]]
+        )
+    )
     print("\n" + legislation_table(data / "canada/acts-en.jsonl.gz", english))
 
 

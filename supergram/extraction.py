@@ -9,9 +9,10 @@ from typing import Any
 
 import pyarrow as pa
 
-from supergram.corpus.batches import pack, sort_out, tokenize_batch
+from supergram.corpus.batches import pack, sort_out
 from supergram.corpus.names import with_unique_names
 from supergram.corpus.parts import parts_of
+from supergram.corpus.segments import tokenize_batch
 from supergram.counting.passes import Findings
 from supergram.files import LocalFiles
 from supergram.lists import Held, NamedChunk, TermList, extract_batches, tokenize_into

@@ -8,7 +8,8 @@ from typing import Protocol
 
 import pyarrow as pa
 
-from supergram.corpus.batches import owner_of, tokenize_batch
+from supergram.corpus.batches import owner_of
+from supergram.corpus.segments import tokenize_batch
 from supergram.counting.passes import Findings, Pass
 from supergram.counting.windows import Content
 from supergram.methods import method_for
@@ -66,9 +67,8 @@ class TermList:
         return findings
 
     def extract(self, references: Sequence[Shelved]) -> Iterator[NamedChunk]:
-        terms, summary, finder = self.method.rank(self.find(references), self.document)
-        yield "terms", terms
-        yield "lists", summary
+        tables, finder = self.method.rank(self.find(references), self.document)
+        yield from tables.items()
         if finder:
             yield from (("occurrences", finder.occurrences(content)) for content in self._contents())
 
@@ -86,12 +86,12 @@ def tokenize_into(
     lists: dict[str, TermList], batch: pa.Table, method: Method, shelve: Shelve
 ) -> list[NamedChunk]:
     """Add a batch's segments to the list of their language. Returns the chunks that the batch alone gives."""
-    segments, documents = tokenize_batch(batch, method.settings)
+    segments, tables = tokenize_batch(batch, method.settings, with_marks=method.finds_marks)
     document = batch["document"][0].as_py() if method.settings.scope == "document" else None
     for segment in segments:
         lists.setdefault(segment.language, TermList(method, segment.language, document))
         lists[segment.language].segments.append(shelve(segment))
-    return [("documents", documents)]
+    return list(tables.items())
 
 
 def extract_batches(

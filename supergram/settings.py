@@ -2,6 +2,7 @@
 
 import math
 import os
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, fields
 from typing import Any
@@ -29,7 +30,7 @@ class Settings:
 
     method: str = DEFAULT_METHOD
     scope: str = "corpus"
-    language: str = "en"
+    language: str | None = None
     min_frequency: int | None = None
     min_score: float | None = None
     max_candidates: int = 1_000_000
@@ -52,7 +53,7 @@ class Settings:
     def __post_init__(self) -> None:
         _check_choice("method", self.method, METHODS)
         _check_choice("scope", self.scope, SCOPES)
-        _check_choice("language", self.language, supported_languages())
+        self._check_language()
         for name in ("min_frequency", "max_candidates", "batch_size"):
             value = getattr(self, name)
             if value is not None and (not isinstance(value, int) or value < 1):
@@ -63,6 +64,17 @@ class Settings:
             raise UsageError(f"--max-rejected must be a share from 0 to 1, not {self.max_rejected!r}.")
 
         self._check_method_options()
+
+    def _check_language(self) -> None:
+        if self.language is None or self.language in supported_languages():
+            return
+        if not re.fullmatch("[a-z]{2,3}", self.language):
+            raise UsageError(f"--language takes an ISO 639-1 code, such as fr, not {self.language!r}.")
+        if self.stop_words is None:
+            raise UsageError(
+                f"Supergram has no data for the language {self.language!r}, only for "
+                f"{', '.join(supported_languages())}. Pass --stop-words FILE with its function words."
+            )
 
     def _check_method_options(self) -> None:
         entry = METHODS[self.method]
@@ -100,6 +112,8 @@ class Settings:
         if unknown := sorted(set(options) - set(known)):
             raise UsageError(f"Unknown option {unknown[0]!r}. The options are {', '.join(known)}.")
         given = {name: value for name, value in options.items() if value is not None}
+        if isinstance(given.get("language"), str):
+            given["language"] = given["language"].lower()
         for name in given.keys() & _WORD_LISTS:
             given[name] = _word_list(given[name])
         for name in given.keys() & {"known_terms", "exclude"}:

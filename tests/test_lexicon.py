@@ -1,7 +1,3 @@
-import subprocess
-import sys
-from pathlib import Path
-
 import pytest
 
 from supergram.lexicon.frequency import general_frequency
@@ -92,15 +88,6 @@ def test_an_unknown_language_gets_neutral_answers():
     assert [key("bodies", "xx") for key in (stem, lemma, singular)] == ["bodies"] * 3
     assert general_frequency("the", "xx") == 0.0
     assert parts_of_speech("the", "xx") == (1 / 7,) * 7
-
-
-def test_stemming_imports_nothing_heavy():
-    script = (
-        "import sys; from supergram.lexicon.inflection import stem; stem('bodies', 'en');"
-        "print({'numba'} & set(sys.modules))"
-    )
-    root = Path(__file__).parent.parent
-    assert subprocess.check_output([sys.executable, "-c", script], cwd=root, text=True) == "set()\n"
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ import apache_beam as beam
 from supergram.counting.passes import Findings, Pass
 from supergram.lists import extract_batches
 from supergram.methods import method_for
+from supergram.results.tables import SCHEMAS
 from supergram.settings import Settings
 from transforms import progress
 from transforms.batching import BatchDocuments, Input, StoredBatch
@@ -19,7 +20,6 @@ from transforms.scratch import Scratch
 from transforms.tokenizing import StoredSegment, Tokenize
 
 Tables = dict[str, beam.PCollection]
-_LIST_TABLES = ("terms", "lists", "occurrences", "documents")
 
 
 class ExtractTerms(beam.PTransform):
@@ -43,17 +43,20 @@ class ExtractTerms(beam.PTransform):
             if self._scratch
             else Scratch.in_temp_location(documents.pipeline) or Scratch.local()
         )
-        batches, rejected = documents | BatchDocuments(settings, scratch)
+        batches, unread = documents | BatchDocuments(settings, scratch)
         by_scope = _ExtractCorpus if settings.scope == "corpus" else _ExtractEachDocument
-        references = None
+        references, rejected = None, [unread]
         if settings.reference:
             references, unread = documents.pipeline | ReadReferences(settings, scratch)
-            rejected = (rejected, unread) | "AllRejected" >> beam.Flatten()
+            rejected.append(unread)
         tables: Tables = batches | by_scope(settings, scratch, references)
         run = documents.pipeline | "Settings" >> beam.Create([settings])
         if not self._scratch:
             tables | _RemoveWhenDone(scratch)
-        return tables | {"rejected": rejected, "settings": run}
+        return tables | {
+            "rejected": [*rejected, tables["rejected"]] | "AllRejected" >> beam.Flatten(),
+            "settings": run,
+        }
 
 
 class _Extraction(beam.PTransform):
@@ -65,7 +68,7 @@ class _Extraction(beam.PTransform):
 class _ExtractCorpus(_Extraction):
     def expand(self, batches: beam.PCollection[StoredBatch]) -> Tables:
         method = method_for(self._settings)
-        segments, documents = batches | Tokenize(self._settings, self._scratch)
+        segments, tables = batches | Tokenize(method, self._scratch)
         findings = segments | BeginLists(method, self._references)
         for number, step in enumerate(method.steps, 1):
             if isinstance(step, Pass):
@@ -74,13 +77,8 @@ class _ExtractCorpus(_Extraction):
             else:
                 findings = findings | f"{number} Refine" >> beam.Map(_refine, step)
         scored = findings | ScoreTerms(method)
-        occurrences = segments | FindOccurrences(method, scored["finders"])
-        return {
-            "terms": scored["terms"],
-            "lists": scored["lists"],
-            "occurrences": occurrences,
-            "documents": documents,
-        }
+        occurrences = segments | FindOccurrences(method, scored.pop("finders"))
+        return tables | scored | {"occurrences": occurrences}
 
 
 class _ExtractEachDocument(_Extraction):
@@ -94,9 +92,9 @@ class _ExtractEachDocument(_Extraction):
             | "Group" >> beam.GroupByKey()
             | "DropKeys" >> beam.Values()
             | "Extract"
-            >> beam.FlatMap(_extract, self._settings, self._scratch, references).with_outputs(*_LIST_TABLES)
+            >> beam.FlatMap(_extract, self._settings, self._scratch, references).with_outputs(*SCHEMAS)
         )
-        return {name: outputs[name] for name in _LIST_TABLES}
+        return {name: outputs[name] for name in SCHEMAS}
 
 
 def _refine(so_far: tuple[str, Findings], step: Callable[[Findings], Findings]) -> tuple[str, Findings]:

@@ -6,7 +6,8 @@ from typing import Any
 
 import apache_beam as beam
 
-from supergram.corpus.batches import pack, sort_out, tokenize_batch
+from supergram.corpus.batches import pack, sort_out
+from supergram.corpus.segments import tokenize_batch
 from supergram.reading.document import Rejection
 from supergram.results.tables import rejected_table
 from supergram.settings import Settings

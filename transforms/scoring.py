@@ -16,7 +16,7 @@ from transforms.tokenizing import StoredSegment
 class ScoreTerms(beam.PTransform):
     """Joins each list's counts, scores and ranks it. Its size is bounded by `max_candidates`.
 
-    The outputs are `terms`, `lists`, and `finders` for FindOccurrences.
+    The outputs are `terms`, `lists`, `abbreviations`, and `finders` for FindOccurrences.
     """
 
     def __init__(self, method: Method) -> None:
@@ -24,7 +24,7 @@ class ScoreTerms(beam.PTransform):
         self._method = method
 
     def expand(self, findings: beam.PCollection[tuple[str, Findings]]) -> dict[str, beam.PCollection]:
-        names = ("terms", "lists", "finders")
+        names = ("terms", "lists", "abbreviations", "finders")
         outputs = findings | "Rank" >> beam.FlatMap(_rank, self._method).with_outputs(*names)
         return {name: outputs[name] for name in names}
 
@@ -42,9 +42,8 @@ class FindOccurrences(beam.PTransform):
 
 def _rank(found: tuple[str, Findings], method: Method) -> Iterator[Any]:
     language, findings = found
-    terms, summary, finder = method.rank(findings)
-    yield beam.pvalue.TaggedOutput("terms", terms)
-    yield beam.pvalue.TaggedOutput("lists", summary)
+    tables, finder = method.rank(findings)
+    yield from (beam.pvalue.TaggedOutput(name, chunk) for name, chunk in tables.items())
     if finder:
         yield beam.pvalue.TaggedOutput("finders", (language, finder))
 

@@ -6,8 +6,8 @@ from typing import Any
 
 import apache_beam as beam
 
-from supergram.corpus.batches import tokenize_batch
-from supergram.settings import Settings
+from supergram.corpus.segments import BATCH_TABLES, tokenize_batch
+from supergram.methods.method import Method
 from supergram.tokens.segment import Segment, Size
 from transforms import progress
 from transforms.batching import StoredBatch
@@ -29,22 +29,25 @@ class StoredSegment:
 
 
 class Tokenize(beam.PTransform):
-    """Returns the segments, and the chunks of the `documents` table."""
+    """Returns the segments, and the chunks of the tables that a batch gives by itself."""
 
-    def __init__(self, settings: Settings, scratch: Scratch) -> None:
+    def __init__(self, method: Method, scratch: Scratch) -> None:
         super().__init__()
-        self._settings, self._scratch = settings, scratch
+        self._method, self._scratch = method, scratch
 
-    def expand(self, batches: beam.PCollection[StoredBatch]) -> tuple[beam.PCollection, beam.PCollection]:
-        tokenize = beam.FlatMap(_tokenize, self._settings, self._scratch)
-        outputs = batches | "Scan" >> tokenize.with_outputs("documents", main="segments")
+    def expand(
+        self, batches: beam.PCollection[StoredBatch]
+    ) -> tuple[beam.PCollection, dict[str, beam.PCollection]]:
+        tokenize = beam.FlatMap(_tokenize, self._method, self._scratch)
+        outputs = batches | "Scan" >> tokenize.with_outputs(*BATCH_TABLES, main="segments")
         # Samples point into segments by id, so every pass must see the same ones even after a retry.
-        return outputs.segments | "Settle" >> beam.Reshuffle(), outputs.documents
+        return outputs.segments | "Settle" >> beam.Reshuffle(), {name: outputs[name] for name in BATCH_TABLES}
 
 
-def _tokenize(stored: StoredBatch, settings: Settings, scratch: Scratch) -> Iterator[Any]:
-    segments, documents = tokenize_batch(stored.fetch(), settings)
+def _tokenize(stored: StoredBatch, method: Method, scratch: Scratch) -> Iterator[Any]:
+    batch = stored.fetch()
+    segments, tables = tokenize_batch(batch, method.settings, with_marks=method.finds_marks)
     yield from (StoredSegment.of(segment, scratch) for segment in segments)
-    yield beam.pvalue.TaggedOutput("documents", documents)
-    progress.report(progress.TOKENIZE, len(documents))
+    yield from (beam.pvalue.TaggedOutput(name, chunk) for name, chunk in tables.items())
+    progress.report(progress.TOKENIZE, len(batch))
     progress.report(progress.SEGMENTS, sum(segment.size.words for segment in segments))

@@ -30,6 +30,10 @@ class KeyIndex:
         """Add up values that stand beside the keys given, for each distinct key."""
         return _sum(self.groups, values, len(self))
 
+    def union(self, bits: Keys) -> Keys:
+        """As `sum`, with OR."""
+        return _union(self.groups, bits, len(self))
+
 
 @inlined
 def _slot_of(slots: Indices, distinct: Keys, key: np.uint64) -> np.uint64:
@@ -75,3 +79,11 @@ def _sum(groups: Indices, values: Counts, group_count: int) -> Counts:
     for row in range(len(groups)):
         sums[groups[row]] += values[row]
     return sums
+
+
+@kernel
+def _union(groups: Indices, bits: Keys, group_count: int) -> Keys:
+    unions = np.zeros(group_count, np.uint64)
+    for row in range(len(groups)):
+        unions[groups[row]] |= bits[row]
+    return unions

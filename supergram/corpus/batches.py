@@ -6,9 +6,7 @@ import pyarrow as pa
 
 from supergram.corpus.parts import Part
 from supergram.reading.document import Rejection
-from supergram.results.tables import SCHEMAS, conform
-from supergram.settings import Settings
-from supergram.tokens.segment import Segment, tokenize
+from supergram.results.tables import SCHEMAS
 
 _ROW_BYTES = 150  # What a row costs beside its text, so that a batch of tiny texts stays small too.
 _SCHEMA = pa.schema(
@@ -48,19 +46,6 @@ def pack(parts: Iterable[Part], batch_size: int) -> Iterator[pa.Table]:
 
 def owner_of(batch: pa.Table) -> int:
     return int(batch["owner"][0].as_py())
-
-
-def tokenize_batch(batch: pa.Table, settings: Settings) -> tuple[list[Segment], pa.Table]:
-    """A segment for each language in the batch, and the batch's rows of the `documents` table."""
-    language = settings.language
-    segment = tokenize(
-        batch["text"].chunk(0),
-        language,
-        documents=batch["document"].chunk(0),
-        offsets=batch["offset"].to_numpy(),
-        owner=owner_of(batch),
-    )
-    return [segment], conform("documents", batch, language=language, words=segment.parts.words)
 
 
 def _table(parts: list[Part]) -> pa.Table:

@@ -15,9 +15,7 @@ _SHORTEST_WEIGHT = 4
 _PLAINEST_WEIGHT = 4
 
 
-def choose_forms(
-    texts: pa.StringArray, variants: Tally, candidates: int
-) -> tuple[pa.StringArray, pa.ListArray]:
+def choose_forms(texts: pa.StringArray, variants: Tally) -> tuple[pa.StringArray, pa.ListArray]:
     """Each candidate's best form, and its others, commonest first. Of each spelling, one casing is kept."""
     rows = variants["row"].astype(np.int64)
     spellings = KeyIndex(hash_strings(pc.utf8_lower(texts)) + rows.astype(np.uint64))
@@ -29,7 +27,7 @@ def choose_forms(
     letters = pc.subtract(pc.utf8_length(texts), pc.add(*(pc.count_substring(texts, gap) for gap in " -")))
     order = _ranked(texts, rows, frequency, letters.to_numpy(), _SHORTEST_WEIGHT)
     is_best = places_in_runs(rows[order]) == 0
-    others = bounds_of(np.bincount(rows, minlength=candidates) - 1)
+    others = bounds_of(np.unique(rows, return_counts=True)[1] - 1)
     return texts.take(order[is_best]), pa.ListArray.from_arrays(others, texts.take(order[~is_best]))
 
 

@@ -68,8 +68,11 @@ class PhraseFinder:
     longest: int
 
     @classmethod
-    def of(cls, phrases: Content) -> "PhraseFinder":
-        """`phrases` has one part for each. One that is no window, such as "a, b", is never found."""
+    def of(cls, phrases: Content, owners: Indices | None = None) -> "PhraseFinder":
+        """`phrases` has one part for each. One that is no window, such as "a, b", is never found.
+
+        A phrase's row is its own place, or the one that `owners` gives it.
+        """
         keys, is_whole = whole_keys(phrases)
         whole = np.flatnonzero(is_whole)
         lengths = np.diff(phrases.bounds)[whole]
@@ -78,7 +81,7 @@ class PhraseFinder:
         trail = KeyIndex(np.concatenate([keys[whole], *(windows.keys for windows in inner)]))
         rows = np.full(len(trail) + 1, ABSENT, np.int32)  # One more, for the index ABSENT.
         listed = trail.firsts[trail.firsts < len(whole)]
-        rows[: len(listed)] = whole[listed]
+        rows[: len(listed)] = whole[listed] if owners is None else owners[whole[listed]]
         return cls(KeyIndex(trail.distinct.copy()), rows, int(lengths.min(initial=longest)), longest)
 
     def matches(self, content: Content) -> Matches:

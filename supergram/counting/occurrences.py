@@ -15,13 +15,19 @@ from supergram.counting.windows import Content
 class TermFinder:
     terms: pa.StringArray
     phrases: PhraseFinder
+    literal: PhraseFinder | None = None
 
     def occurrences(self, content: Content) -> pa.Table:
-        """Rows of the `occurrences` table. Its strings are dictionary-encoded, for speed."""
+        """Rows of the `occurrences` table, in the text's order. Strings are dictionary-encoded, for speed."""
         segment = content.segment
-        matches = self.phrases.matches(content)
-        rows, firsts, lasts = matches.take(np.argsort(matches.firsts, kind="stable"))
-        parts = content.parts[firsts]
+        found = [_in_tokens(self.phrases, content)]
+        if self.literal:
+            found.append(_in_tokens(self.literal, content.literal()))
+        rows, firsts, lasts = (np.concatenate(column) for column in zip(*found, strict=True))
+        order = np.argsort(firsts.astype(np.int64) << 32 | lasts, kind="stable")
+        rows, firsts, lasts = rows[order], firsts[order], lasts[order]
+        in_each_part = np.diff(np.searchsorted(firsts, segment.tokens.bounds))
+        parts = np.repeat(np.arange(len(in_each_part), dtype=np.int32), in_each_part)
         offsets = segment.parts.offsets[parts]
         present = KeyIndex(rows.astype(np.uint64))
         return pa.table(
@@ -29,10 +35,15 @@ class TermFinder:
                 "document": _encoded(parts, segment.parts.documents),
                 "language": _encoded(np.zeros(len(rows), np.int32), pa.array([segment.language])),
                 "term": _encoded(present.groups, self.terms.take(present.distinct)),
-                "start": offsets + segment.tokens.starts[content.tokens[firsts]],
-                "end": offsets + segment.ends(content.tokens[lasts]),
+                "start": offsets + segment.tokens.starts[firsts],
+                "end": offsets + segment.ends(lasts),
             }
         )
+
+
+def _in_tokens(finder: PhraseFinder, content: Content) -> tuple[Indices, Indices, Indices]:
+    rows, firsts, lasts = finder.matches(content)
+    return rows, content.tokens[firsts], content.tokens[lasts]
 
 
 def _encoded(indices: Indices, strings: pa.StringArray) -> pa.DictionaryArray:

@@ -11,7 +11,7 @@ import pyarrow as pa
 
 from supergram.arrays.keys import ABSENT
 from supergram.arrays.types import Indices, Mask
-from supergram.counting.matches import Matches, find_matches
+from supergram.counting.matches import Matches, PhraseFinder, find_matches
 from supergram.counting.tally import Tally, TallyAccumulator
 from supergram.counting.windows import Content, Windows
 from supergram.settings import Settings
@@ -39,6 +39,7 @@ class Findings:
     sieve: "Sieve | None" = None
     counts: Tally = _NOTHING  # the frequent words and n-grams
     candidates: Tally = _NOTHING
+    finder: PhraseFinder | None = None  # of the candidates, where their keys are not those of windows
     variants: Tally | None = None
     texts: pa.StringArray | None = None  # of the candidates
     other_forms: pa.ListArray | None = None
@@ -55,6 +56,8 @@ class Findings:
 
     def matches(self, content: Content) -> Matches:
         """Where the candidates occur. The sieve says which shorter windows may lie inside one."""
+        if self.finder:
+            return self.finder.matches(content)
 
         def look_up(windows: Windows) -> tuple[Indices, Mask]:
             assert self.sieve

@@ -57,11 +57,13 @@ def _units(content: Content, findings: Findings) -> tuple[Indices, int, bool]:
     segment = content.segment
     size = findings.reference_size if segment.reference else findings.size
     if size.documents >= _ENOUGH_DOCUMENTS:
-        return content.parts, len(segment.parts.documents), False
+        return content.parts, int(np.count_nonzero(segment.parts.words)), False
     # A reference's sections are as long as the corpus's, so that a term is as likely to fall in either.
     corpus_units = findings.size.documents if findings.size.documents >= _ENOUGH_DOCUMENTS else _SECTIONS
     section_words = max(findings.size.words // corpus_units, _SHORTEST_SECTION)
-    sections = np.maximum(np.rint(segment.parts.words / section_words), 1).astype(np.int64)
+    sections = np.maximum(np.rint(segment.parts.words / section_words), segment.parts.words > 0).astype(
+        np.int64
+    )
     parts, bounds = content.parts, segment.tokens.bounds
     within = (content.tokens - bounds[parts]) * sections[parts] // np.diff(bounds)[parts]
     return (

@@ -73,8 +73,7 @@ class SieveNgrams(Pass):
     longest: int
 
     def scan(self, content: Content, findings: Findings) -> Iterator[tuple[int, _Counts]]:
-        _, *levels = content.windows(self.longest)
-        keys = np.concatenate([windows.keys for windows in levels] or [content.keys])
+        keys = self.keys(content, findings)
         # Words per counter can grow with the threshold before rare n-grams pass by sharing one.
         bits = min(
             max(_counter_bits(findings.size.words * 8 // min(findings.threshold, 12)), _LEAST_BITS),
@@ -82,6 +81,10 @@ class SieveNgrams(Pass):
         )
         for shard, rows in enumerate(rows_by_shard(keys, findings.shard_count)):
             yield shard, _Counts(bits, (1 << bits) // findings.shard_count, keys=keys[rows])
+
+    def keys(self, content: Content, findings: Findings) -> Keys:
+        _, *levels = content.windows(self.longest)
+        return np.concatenate([windows.keys for windows in levels] or [content.keys])
 
     def accumulator(self) -> _Counters:
         return _Counters()

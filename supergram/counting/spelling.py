@@ -38,8 +38,14 @@ class SpellCandidates(Pass):
         texts = pa.concat_arrays(pieces).take(np.argsort(np.concatenate(rows)))
         if findings.variants is None:
             return replace(findings, texts=texts)
-        best, others = choose_forms(texts, findings.variants, len(findings.candidates))
-        return replace(findings, texts=best, other_forms=others, variants=None)
+        best, others = choose_forms(texts, findings.variants)
+        is_found = np.bincount(findings.variants["row"], minlength=len(findings.candidates)) > 0
+        return replace(
+            findings if is_found.all() else findings.keeping(is_found),
+            texts=best,
+            other_forms=others,
+            variants=None,
+        )
 
 
 def _to_spell(findings: Findings) -> Tally:

@@ -30,6 +30,7 @@ class AddColumns(Pass):
             rows = candidates.index.find(shard.keys)
             for name, column in added.items():
                 column[rows] = shard[name]
+                added[name] = column.view(shard[name].dtype)
         return replace(findings, candidates=replace(candidates, sums=candidates.sums | added))
 
 

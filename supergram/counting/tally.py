@@ -19,13 +19,14 @@ _LEAST_ROWS_TO_MERGE = 100_000
 @dataclass(frozen=True, eq=False)
 class Tally:
     """One row per key. Merging adds up `sums`, and takes `samples` from any one of the key's rows.
+    Unsigned `sums` are sets of bits, and are joined instead.
 
     The samples `segment`, `position` and `length` lead to one occurrence, so that no text need be
     carried before the threshold. `owner` is that of the segment counted.
     """
 
     keys: Keys
-    sums: dict[str, Counts]
+    sums: dict[str, NDArray[Any]]
     samples: dict[str, NDArray[Any]]
     owner: int = 0
 
@@ -115,7 +116,10 @@ def merge(tallies: Sequence[Tally]) -> Tally:
         return tallies[0]
     rows = concatenate(tallies)
     index = KeyIndex(rows.keys)
-    sums = {name: index.sum(column) for name, column in rows.sums.items()}
+    sums = {
+        name: (index.union if column.dtype == np.uint64 else index.sum)(column)
+        for name, column in rows.sums.items()
+    }
     samples = {name: column[index.firsts] for name, column in rows.samples.items()}
     return Tally(index.distinct.copy(), sums, samples, rows.owner)
 

@@ -44,6 +44,7 @@ class Content:
     """
 
     segment: Segment
+    form_keys: Keys
     form_roles: Bytes
     tokens: Indices
     keys: Keys
@@ -53,7 +54,10 @@ class Content:
     @classmethod
     def of(cls, segment: Segment, form_keys: Keys, form_roles: Bytes) -> "Content":
         return cls(
-            segment, form_roles, *_content(segment.tokens.forms, segment.tokens.flags, form_keys, form_roles)
+            segment,
+            form_keys,
+            form_roles,
+            *_content(segment.tokens.forms, segment.tokens.flags, form_keys, form_roles),
         )
 
     def __len__(self) -> int:
@@ -85,6 +89,11 @@ class Content:
     def with_keys(self, form_keys: Keys) -> "Content":
         """The same positions, with other keys for the forms."""
         return Content.of(self.segment, form_keys, self.form_roles)
+
+    def literal(self, form_keys: Keys | None = None) -> "Content":
+        """The same segment with every token as content, by default each with the key of its own word."""
+        keys = self.segment.vocabulary.hashes if form_keys is None else form_keys
+        return Content.of(self.segment, keys, np.full(len(keys), CONTENT, np.uint8))
 
     def keys_between(self, firsts: Indices, lasts: Indices) -> Keys:
         """The key of the window from each first position to its last."""

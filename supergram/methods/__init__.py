@@ -19,8 +19,9 @@ class Entry(NamedTuple):
     least_words: int = 0
 
 
-DEFAULT_METHOD = "cps2"
+DEFAULT_METHOD = "blend"
 METHODS = {
+    "blend": Entry("blend.method.Blend"),
     "cps2": Entry("cps2.Cps2"),
     "cooccurrence": Entry("cooccurrence.Cooccurrence", least_words=5_000_000),
     "chi2": Entry("contrast.ChiSquared", needs=("reference",)),
@@ -33,7 +34,7 @@ METHODS = {
 
 
 def method_for(settings: "Settings") -> "Method":
-    module, name = METHODS[settings.method].path.split(".")
+    module, name = METHODS[settings.method].path.rsplit(".", 1)
     return getattr(import_module(f"supergram.methods.{module}"), name)(settings)
 
 

@@ -4,15 +4,14 @@ import logging
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from supergram.arrays.keys import ABSENT, KeyIndex
-from supergram.arrays.types import Mask
+from supergram.arrays.types import Bytes, Keys
 from supergram.counting.matches import PhraseFinder, whole_keys
 from supergram.counting.ngrams import CountNgrams, threshold_for
 from supergram.counting.occurrences import TermFinder
@@ -24,6 +23,7 @@ from supergram.counting.variants import CountVariants
 from supergram.counting.windows import Content
 from supergram.counting.word_values import Reduce, keys_after, per_word
 from supergram.methods.candidates import Candidates
+from supergram.methods.user_lists import Texts, UserList
 from supergram.results.tables import conform
 from supergram.settings import Settings
 from supergram.tokens.segment import Segment, Size, tokenize
@@ -37,21 +37,21 @@ _warn_once = lru_cache(logging.getLogger(__name__).warning)
 
 
 class Ranking(NamedTuple):
-    """One list: its rows of `terms`, its row of `lists`, and what finds its occurrences."""
+    """One list: its rows of `terms` and of other tables, and what finds its occurrences."""
 
-    terms: pa.Table
-    summary: pa.Table
+    tables: dict[str, pa.Table]
     finder: TermFinder | None
 
 
 @dataclass(frozen=True)
 class Method(ABC):
     settings: Settings
-    _indices: dict[tuple[str, str], KeyIndex] = field(default_factory=dict, compare=False, repr=False)
+    _user_lists: dict[tuple[str, str], UserList] = field(default_factory=dict, compare=False, repr=False)
 
     # Maps the words that count as one, such as those with one stem, to the same string.
     reduce: ClassVar[Reduce | None] = None
     cut_off: ClassVar[float] = -np.inf
+    finds_marks: ClassVar[bool] = False  # whether it needs definitions and abbreviations
 
     @property
     @abstractmethod
@@ -71,7 +71,10 @@ class Method(ABC):
         """The segment as this method sees it: which words are content, and which count as the same."""
         vocabulary, reduce = segment.vocabulary, type(self).reduce
         keys = per_word(keys_after(reduce), vocabulary, segment.language) if reduce else vocabulary.hashes
-        return Content.of(segment, keys, roles_of(vocabulary, segment.language, self.settings))
+        return Content.of(segment, keys, self.roles(segment))
+
+    def roles(self, segment: Segment) -> Bytes:
+        return roles_of(segment.vocabulary, segment.language, self.settings)
 
     def threshold(self, words: int) -> int:
         return threshold_for(words)
@@ -82,7 +85,7 @@ class Method(ABC):
         threshold = self.settings.min_frequency or self.threshold(size.words)
         return Findings(self.settings, language, size, reference_size, threshold)
 
-    def phrases(self, texts: pa.StringArray | Sequence[str], language: str) -> Content:
+    def phrases(self, texts: Texts, language: str) -> Content:
         """Terms as this method sees them, one part for each."""
         return self.content(
             tokenize(texts if isinstance(texts, pa.Array) else pa.array(texts, pa.string()), language)
@@ -96,23 +99,40 @@ class Method(ABC):
         return replace(findings, notes=findings.notes | {"known": finder})
 
     def rank(self, findings: Findings, document: str | None = None) -> Ranking:
-        table = self._table(self.candidates(findings))
+        table = self.listing(self.candidates(findings))
         order = [("score", "descending"), ("frequency", "descending"), ("term", "ascending")]
         table = table.take(pc.sort_indices(table, order))
         identity = {"language": findings.language, "document": document}
         sizes = {"words": findings.size.words, "threshold": findings.threshold, "terms": len(table)}
-        return Ranking(
-            conform("terms", table, rank=np.arange(1, len(table) + 1), **identity),
-            conform("lists", pa.Table.from_pylist([identity | sizes])),
-            self.finder(table["term"].combine_chunks(), findings.language)
-            if self.settings.occurrences
-            else None,
-        )
+        tables = {
+            "terms": conform("terms", table, rank=np.arange(1, len(table) + 1), **identity),
+            "lists": conform("lists", pa.Table.from_pylist([identity | sizes])),
+        }
+        finder = self.finder(table, findings.language) if self.settings.occurrences else None
+        return Ranking(tables | self.more_tables(findings, **identity), finder)
 
-    def finder(self, terms: pa.StringArray, language: str) -> TermFinder:
-        return TermFinder(terms, PhraseFinder.of(self.phrases(terms, language)))
+    def more_tables(self, findings: Findings, **identity: str | None) -> dict[str, pa.Table]:
+        return {}
 
-    def _table(self, candidates: Candidates) -> pa.Table:
+    def finder(self, table: pa.Table, language: str) -> TermFinder:
+        """Finds each `term` and its `variants`. Those marked `is_literal` are matched token by token."""
+        terms = table["term"].combine_chunks()
+        rows = np.arange(len(terms), dtype=np.int32)
+        is_literal = np.zeros(len(terms), bool)
+        if "is_literal" in table.column_names:
+            is_literal = table["is_literal"].fill_null(False).to_numpy()
+        texts, owners = terms.filter(~is_literal), rows[~is_literal]
+        if "variants" in table.column_names:
+            variants = table["variants"].combine_chunks()
+            texts = pa.concat_arrays([texts, variants.flatten()])
+            owners = np.append(owners, variants.value_parent_indices().to_numpy().astype(np.int32))
+        phrases = PhraseFinder.of(self.phrases(texts, language), owners)
+        if not is_literal.any():
+            return TermFinder(terms, phrases)
+        literal = self.phrases(terms.filter(is_literal), language).literal()
+        return TermFinder(terms, phrases, PhraseFinder.of(literal, rows[is_literal]))
+
+    def listing(self, candidates: Candidates) -> pa.Table:
         """The rows that are listed, in no order."""
         settings, findings = self.settings, candidates.findings
         columns = self.score(candidates)
@@ -126,7 +146,9 @@ class Method(ABC):
             columns["variants"] = findings.other_forms
         if "kind" not in columns:
             columns["kind"] = pa.array(["word", "ngram"]).take((candidates.lengths > 1).astype(np.int8))
-        listed = columns.pop("listed", True) & ~self._among(candidates, "exclude")
+        listed = columns.pop("listed", True) & ~self.user_list("exclude", findings.language).holds(
+            findings.texts
+        )
         if settings.no_verb_edges:
             listed &= ~candidates.words.has_verb_at_edge
         counts = {
@@ -134,15 +156,16 @@ class Method(ABC):
             "frequency": candidates.frequency,
             "documents": candidates.documents,
         }
-        known = self._among(candidates, "known_terms")
+        known = self.user_list("known_terms", findings.language).holds(findings.texts)
         return pa.table({"term": findings.texts, "known": known} | counts | columns).filter(listed)
 
-    def _among(self, candidates: Candidates, option: str) -> Mask:
-        """Which candidates are in a user's list, in any form that this method counts as the same."""
-        terms, language = getattr(self.settings, option), candidates.findings.language
-        if not terms:
-            return np.zeros(len(candidates), bool)
-        if (option, language) not in self._indices:  # In document scope it is asked for again and again.
-            keys, is_whole = whole_keys(self.phrases(terms, language))
-            self._indices[option, language] = KeyIndex(keys[is_whole])
-        return self._indices[option, language].find(candidates.tally.keys) != ABSENT
+    def user_list(self, option: str, language: str) -> UserList:
+        if (option, language) not in self._user_lists:  # In document scope it is asked for again and again.
+            keys_of = partial(self.entry_keys, language=language)
+            self._user_lists[option, language] = UserList(getattr(self.settings, option), keys_of)
+        return self._user_lists[option, language]
+
+    def entry_keys(self, terms: Texts, language: str) -> Keys:
+        """Equal for terms that this method would list as one."""
+        phrases = self.phrases(terms, language)
+        return whole_keys(phrases.literal(phrases.form_keys))[0]

@@ -40,6 +40,14 @@ class Result:
         return self.table("documents")
 
     @property
+    def abbreviations(self) -> pa.Table:
+        return self.table("abbreviations")
+
+    @property
+    def definitions(self) -> pa.Table:
+        return self.table("definitions")
+
+    @property
     def lists(self) -> pa.Table:
         return self.table("lists")
 

@@ -8,6 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from supergram.corpus.parts import well_formed
+from supergram.methods.blend.reasons import REASONS
 from supergram.reading.document import Rejection
 
 _TEXT, _COUNT, _SCORE = pa.string(), pa.int64(), pa.float64()
@@ -19,6 +20,7 @@ SCHEMAS = {
         | {"score": _SCORE, "rank": _COUNT, "accepted": pa.bool_(), "known": pa.bool_()}
         | dict.fromkeys(("c_value", "pmi", "swf", "cps2"), _SCORE)
         | {"variants": pa.list_(_TEXT), "language": _TEXT, "document": _TEXT}
+        | {"reasons": pa.struct(dict.fromkeys(REASONS, pa.float32()))}
     ),
     "occurrences": pa.schema(
         {"document": _TEXT, "language": _TEXT, "term": _TEXT, "start": _COUNT, "end": _COUNT}
@@ -27,6 +29,14 @@ SCHEMAS = {
         {"document": _TEXT, "source": _TEXT, "language": _TEXT, "title": _TEXT}
         | {"celex": _TEXT, "eli": _TEXT, "date": pa.date32()}
         | {"words": _COUNT, "text": _TEXT, "hash": _TEXT, "offset": _COUNT}
+    ),
+    "abbreviations": pa.schema(
+        {"abbreviation": _TEXT, "expansion": _TEXT, "frequency": _COUNT, "documents": _COUNT}
+        | {"language": _TEXT, "document": _TEXT}
+    ),
+    "definitions": pa.schema(
+        {"document": _TEXT, "language": _TEXT, "term": _TEXT, "definition": _TEXT, "provision": _TEXT}
+        | {"start": _COUNT, "end": _COUNT, "refers_elsewhere": pa.bool_()}
     ),
     "lists": pa.schema(
         {"language": _TEXT, "document": _TEXT, "words": _COUNT, "threshold": _COUNT, "terms": _COUNT}
@@ -37,6 +47,8 @@ SCHEMAS = {
 _ORDERS = {
     "terms": ("document", "language", "rank"),
     "documents": ("document", "offset"),
+    "abbreviations": ("document", "language", "abbreviation", "expansion"),
+    "definitions": ("document", "start", "term"),
     "lists": ("document", "language"),
     "rejected": ("source", "reason"),
 }

@@ -25,6 +25,19 @@ class Parts(NamedTuple):
     words: Counts
 
 
+class Marks(NamedTuple):
+    """One entry per definition or abbreviation. A definition has no expansion, and a frequency of 1."""
+
+    documents: pa.StringArray
+    terms: pa.StringArray
+    expansions: pa.StringArray
+    frequencies: Counts
+
+
+_NO_TEXTS = pa.array([], pa.string())
+NO_MARKS = Marks(_NO_TEXTS, _NO_TEXTS, _NO_TEXTS, np.zeros(0, np.int64))
+
+
 class Size(NamedTuple):
     words: int = 0
     documents: int = 0
@@ -47,12 +60,15 @@ class Segment:
     parts: Parts
     tokens: Tokens
     vocabulary: Vocabulary
+    marks: Marks = NO_MARKS
     reference: int = 0
 
     @property
     def size(self) -> Size:
         """What the segment adds to its list. A long document counts with its first piece."""
-        return Size(int(self.parts.words.sum()), int((self.parts.offsets == 0).sum()))
+        return Size(
+            int(self.parts.words.sum()), int(((self.parts.offsets == 0) & (self.parts.words > 0)).sum())
+        )
 
     def ends(self, tokens: Indices) -> Indices:
         """The offset, in its text, just past each of the given tokens."""
@@ -63,10 +79,15 @@ class Segment:
         """The form just before each of the given tokens, or -1 at the start of a line."""
         return np.where(self.tokens.flags[tokens] & STARTS_LINE, -1, self.tokens.forms[tokens - 1])
 
+    def next_forms(self, tokens: Indices) -> Indices:
+        """The form just after each of the given tokens, or -1 at the end of a line."""
+        starts_line = np.append(self.tokens.flags & STARTS_LINE, STARTS_LINE)
+        return np.where(starts_line[tokens + 1], -1, self.tokens.forms.take(tokens + 1, mode="clip"))
+
     def to_table(self) -> pa.Table:
         """One row, with a list for each array."""
         columns = {name: [getattr(self, name)] for name in _SCALARS}
-        for group in (self.parts, self.tokens, self.vocabulary):
+        for group in (self.parts, self.tokens, self.vocabulary, self.marks):
             for name, array in group._asdict().items():
                 columns[f"{type(group).__name__}.{name}"] = pa.ListArray.from_arrays([0, len(array)], array)
         return pa.table(columns)
@@ -81,29 +102,32 @@ class Segment:
             parts=read(Parts),
             tokens=read(Tokens),
             vocabulary=read(Vocabulary),
+            marks=read(Marks),
             **{name: table[name][0].as_py() for name in _SCALARS},
         )
 
 
-def tokenize(
-    texts: pa.StringArray,
+def tokenize(texts: pa.StringArray, language: str) -> Segment:
+    """Whole texts in one language, each of which is its own name."""
+    return segment_of(*scan(texts), language, texts, np.zeros(len(texts), np.int64))
+
+
+def segment_of(
+    tokens: Tokens,
+    written: pa.StringArray,
     language: str,
-    *,
-    documents: pa.StringArray | None = None,
-    offsets: Counts | None = None,
+    documents: pa.StringArray,
+    offsets: Counts,
     owner: int = 0,
 ) -> Segment:
-    """Without `documents` and `offsets`, each text is whole and is its own name."""
-    tokens, vocabulary = split_contractions(*scan(texts), language)
-    parts = Parts(
-        texts if documents is None else documents,
-        np.zeros(len(texts), np.int64) if offsets is None else offsets,
-        _count_words(tokens),
+    """From what `scan` found."""
+    parts = Parts(documents, offsets, count_words(tokens))
+    return Segment(
+        secrets.randbits(63), language, owner, parts, *split_contractions(tokens, written, language)
     )
-    return Segment(secrets.randbits(63), language, owner, parts, tokens, vocabulary)
 
 
-def _count_words(tokens: Tokens) -> Counts:
+def count_words(tokens: Tokens) -> Counts:
     """Runs of text between white space, for each text. Few tokens lack a space, so count those."""
     attached = np.flatnonzero(tokens.flags & AFTER_SPACE == 0)
     return np.diff(tokens.bounds - np.searchsorted(attached, tokens.bounds))

@@ -15,7 +15,7 @@ from supergram.tokens.spelling import normalise, tidy
 # A form's shape.
 SYMBOL = 0
 WORD = 1
-LETTER = 2  # a word of one letter
+LETTER = 2  # a word of one letter, or an elided one such as "qu'"
 NUMBERED = 3  # a word with a digit in it
 NUMBER = 4  # digits and no letter
 BRACKETED = 5  # one word in round brackets, such as "(EU)"
@@ -60,6 +60,7 @@ def describe(written: pa.StringArray, words: pa.StringArray) -> Vocabulary:
     shapes = np.full(len(words), SYMBOL, np.uint8)
     shapes[has_letter] = WORD
     shapes[has_letter & (pc.utf8_length(words).to_numpy() == 1)] = LETTER
+    shapes[has_letter & pc.ends_with(words, "'").to_numpy(zero_copy_only=False)] = LETTER
     shapes[has_digit] = NUMBER
     shapes[has_digit & has_letter] = NUMBERED
     in_brackets = pc.starts_with(words, "(").to_numpy(zero_copy_only=False) & (shapes != SYMBOL)

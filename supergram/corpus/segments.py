@@ -1,0 +1,64 @@
+"""From a batch to a segment for each of its languages."""
+
+from dataclasses import replace
+
+import numpy as np
+import pyarrow as pa
+
+from supergram.corpus.batches import owner_of
+from supergram.languages import supported_languages
+from supergram.reading.document import Rejection
+from supergram.results.tables import conform, rejected_table
+from supergram.settings import Settings
+from supergram.tokens.detection import UNDETERMINED, Detection, detect
+from supergram.tokens.scanner import scan
+from supergram.tokens.segment import Segment, count_words, segment_of
+
+BATCH_TABLES = ("documents", "definitions", "rejected")
+
+
+def tokenize_batch(
+    batch: pa.Table, settings: Settings, *, with_marks: bool = False
+) -> tuple[list[Segment], dict[str, pa.Table]]:
+    """The segments, and the batch's rows of BATCH_TABLES."""
+    tokens, written = scan(batch["text"].chunk(0))
+    given = settings.language
+    languages, passages = (
+        Detection([given] * len(batch), {given: tokens}) if given else detect(tokens, written)
+    )
+    has_own_words = settings.stop_words is not None
+    main = np.array([language or UNDETERMINED for language in languages], object)
+    segments, definitions = [], []
+    for language, own in passages.items():
+        if (language == UNDETERMINED and not has_own_words) or not len(own.forms):
+            continue
+        names, offsets = batch["document"].chunk(0), batch["offset"].to_numpy()
+        segment = segment_of(own, written, language, names, offsets, owner_of(batch))
+        if with_marks:
+            from supergram.glossary.marks import find_marks
+
+            marks, defined = find_marks(batch, np.flatnonzero(main == language).tolist(), language)
+            segment = replace(segment, marks=marks)
+            definitions.append(defined)
+        segments.append(segment)
+    documents = conform("documents", batch, language=pa.array(main, pa.string()), words=count_words(tokens))
+    tables = {"documents": documents} | (
+        {"definitions": pa.concat_tables(definitions)} if definitions else {}
+    )
+    # A piece of a long text stays, so that the text remains whole.
+    is_foreign = (main == UNDETERMINED) & (not has_own_words) & (not owner_of(batch))
+    if is_foreign.any():
+        tables |= {
+            "documents": documents.filter(~is_foreign),
+            "rejected": _as_rejected(documents.filter(is_foreign)),
+        }
+    return segments, tables
+
+
+def _as_rejected(documents: pa.Table) -> pa.Table:
+    known = ", ".join(supported_languages())
+    advice = f"is in none of the languages {known}. Pass --language and --stop-words for it."
+    rows = documents.select(["source", "document"]).to_pylist()
+    return rejected_table(
+        Rejection(row["source"] or row["document"], f"{row['document']} {advice}") for row in rows
+    )

@@ -1,0 +1,111 @@
+"""What each distinct form may do in a term, and what it says of its neighbours."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from supergram import languages
+from supergram.arrays.types import Bytes, Keys, Mask
+from supergram.counting.roles import BREAK, CONTENT, STOP
+from supergram.counting.word_values import among, per_word
+from supergram.lexicon.parts_of_speech import parts_of_speech
+from supergram.settings import Settings
+from supergram.tokens.vocabulary import LETTER, NUMBER, NUMBERED, WORD, Vocabulary
+
+# A word's traits, as bits.
+MAY_OPEN = 1
+MAY_CLOSE = 2
+EXTENDS_LEFT = 4  # Just before a phrase, it makes a longer one.
+EXTENDS_RIGHT = 8
+STRUCTURE = 16
+DETERMINER = 32
+PREPOSITION = 64
+VERB_CUE = 128
+_VERB = 512
+_LINK = 1024
+_STOP = 2048
+_INVALID = 4096
+_SMALL_NUMBER = 8192
+_LISTED = {
+    "structure_words": STRUCTURE,
+    "determiners": DETERMINER,
+    "prepositions": PREPOSITION,
+    "verb_cues": VERB_CUE,
+}
+_LISTED |= {"term_links": _LINK}
+
+_POSSIBLE, _LIKELY, _CERTAIN = 0.05, 0.5, 0.95
+_LONGEST_WORD = 64
+
+
+def traits_of(vocabulary: Vocabulary, language: str) -> Keys:
+    return per_word(_traits, vocabulary, language)
+
+
+def has(traits: Keys, trait: int) -> Mask:
+    return traits & np.uint64(trait) > 0
+
+
+def blend_roles(vocabulary: Vocabulary, language: str, settings: Settings) -> Bytes:
+    """Unlike in CPS², digits may be content, a verb breaks a term, and only a few stop words link one."""
+    traits, shapes = traits_of(vocabulary, language), vocabulary.shapes
+    is_stop = has(traits, _STOP) if settings.stop_words is None else among(vocabulary, settings.stop_words)
+    is_invalid = (
+        has(traits, _INVALID) if settings.invalid_words is None else among(vocabulary, settings.invalid_words)
+    )
+    is_stop |= among(vocabulary, settings.add_stop_words)
+    is_invalid |= among(vocabulary, settings.add_invalid_words)
+    roles = np.full(len(shapes), BREAK, np.uint8)
+    is_word = ((shapes == WORD) | (shapes == NUMBERED)) & ~has(traits, _VERB)
+    roles[(is_word | ((shapes == NUMBER) & has(traits, _SMALL_NUMBER))) & ~is_stop] = CONTENT
+    links = (
+        has(traits, _LINK) if languages.grammar(language, "term_links") else np.isin(shapes, (WORD, LETTER))
+    )
+    roles[is_stop & links] = STOP
+    roles[is_invalid] = BREAK
+    return roles
+
+
+def _traits(words: list[str], language: str) -> Keys:
+    listed, head_is_last = _listed_traits(language), languages.grammar(language, "head") != "first"
+    return np.array(
+        [listed.get(word, 0) | _lexical_traits(word, language, head_is_last) for word in words], np.uint64
+    )
+
+
+def _lexical_traits(word: str, language: str, head_is_last: bool) -> int:
+    if word.isdecimal():
+        return (_SMALL_NUMBER | MAY_CLOSE) * (len(word) <= 2 and word[0] != "0")
+    if not word[0].isalnum():
+        return 0
+    if len(word) > _LONGEST_WORD:
+        return _INVALID
+    shares = parts_of_speech(word, language)
+    noun = shares.noun + shares.name
+    modifier = shares.adjective + shares.participle
+    opens, closes = noun + modifier + shares.adverb, noun + shares.participle * word.endswith("ing")
+    before, after = noun + modifier, noun
+    if not head_is_last:
+        opens, closes, before, after = noun + shares.adjective, noun + modifier, noun, noun + shares.adjective
+    return (
+        MAY_OPEN * (opens >= _POSSIBLE)
+        | MAY_CLOSE * (closes >= _POSSIBLE)
+        | EXTENDS_LEFT * (before >= _LIKELY)
+        | EXTENDS_RIGHT * (after >= _LIKELY)
+        | _VERB * (shares.verb + shares.other >= _CERTAIN)
+    )
+
+
+@lru_cache
+def _listed_traits(language: str) -> dict[str, int]:
+    lists = [(languages.grammar(language, name).split(), trait) for name, trait in _LISTED.items()]
+    lists.append((list(languages.word_list(language, "stop_words.txt")), _STOP))
+    # "Point" and "section" are structure in an act, but parts of terms elsewhere. Their contexts tell.
+    invalid = languages.word_list(language, "invalid_words.txt")
+    structure = languages.grammar(language, "structure_words").split()
+    lists.append(([word for word in invalid if word not in structure], _INVALID))
+    traits: dict[str, int] = {}
+    for words, trait in lists:
+        for word in words:
+            traits[word] = traits.get(word, 0) | trait
+    return traits

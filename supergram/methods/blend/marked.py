@@ -1,0 +1,58 @@
+"""Gathers the terms that the texts define or abbreviate, and counts those that no candidate covers."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from supergram.arrays.keys import KeyIndex
+from supergram.arrays.strings import hash_strings
+from supergram.counting.matches import PhraseFinder
+from supergram.counting.passes import Findings, Gathered, Pass
+from supergram.counting.tally import Tally, count_in_units, rows_by_shard
+from supergram.counting.windows import Content
+from supergram.glossary.marks import merge_marks
+
+
+class GatherMarks(Pass):
+    """Notes `marks`: each defined `term`, and each abbreviation with its `expansion`."""
+
+    def scan(self, content: Content, findings: Findings) -> Iterator[tuple[int, pa.Table]]:
+        marks = pa.table(content.segment.marks._asdict())
+        keys = hash_strings(pc.utf8_lower(content.segment.marks.terms))
+        for shard, rows in enumerate(rows_by_shard(keys, findings.shard_count)):
+            yield shard, marks[rows] if isinstance(rows, slice) else marks.take(rows)
+
+    def accumulator(self) -> Gathered:
+        return Gathered()
+
+    def prune(self, total: list[pa.Table], findings: Findings) -> pa.Table:
+        return merge_marks(total)
+
+    def conclude(self, shards: Iterable[tuple[int, pa.Table]], findings: Findings) -> Findings:
+        marks = pa.concat_tables(shard for _, shard in shards).sort_by(
+            [("term", "ascending"), ("expansion", "ascending")]
+        )
+        return replace(findings, notes=findings.notes | {"marks": marks.combine_chunks()})
+
+
+class CountLiterally(Pass):
+    """Notes `literal_counts`, by row of the note `literal`: a finder of terms that hold any tokens at all."""
+
+    def scan(self, content: Content, findings: Findings) -> Iterator[tuple[int, Tally]]:
+        finder: PhraseFinder = findings.notes["literal"]
+        if len(finder.trail):
+            literal = content.literal()
+            matches = finder.matches(literal)
+            present = KeyIndex(matches.rows.astype(np.uint64))
+            counts = zip(
+                ("frequency", "documents"),
+                count_in_units(present, matches.firsts, literal.parts),
+                strict=True,
+            )
+            yield 0, Tally(present.distinct.copy(), dict(counts), {}, content.segment.owner)
+
+    def conclude(self, shards: Iterable[tuple[int, Tally]], findings: Findings) -> Findings:
+        return replace(findings, notes=findings.notes | {"literal_counts": dict(shards).get(0)})

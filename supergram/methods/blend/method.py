@@ -1,0 +1,155 @@
+"""The steps of blend."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from supergram.arrays.keys import ABSENT, KeyIndex
+from supergram.arrays.strings import python_strings
+from supergram.arrays.types import Bytes, Counts, Keys, Mask
+from supergram.counting.cooccurrence import CountKnownCompany
+from supergram.counting.matches import PhraseFinder
+from supergram.counting.passes import Findings
+from supergram.counting.spelling import SpellCandidates
+from supergram.counting.supergrams import SHORTEST_CHAIN
+from supergram.counting.variants import CountVariants
+from supergram.lexicon.inflection import singular
+from supergram.methods.blend.contexts import CountContexts
+from supergram.methods.blend.entries import entry_keys, join_spellings
+from supergram.methods.blend.forms import blend_roles
+from supergram.methods.blend.marked import CountLiterally, GatherMarks
+from supergram.methods.blend.nomination import LONGEST, CountPhrases, SievePhrases
+from supergram.methods.blend.scoring import accepted_by_size, blend, rare_definition_score
+from supergram.methods.blend.signals import Signals
+from supergram.methods.candidates import Candidates
+from supergram.methods.method import Columns, Method, Step
+from supergram.methods.user_lists import Texts
+from supergram.results.tables import conform
+from supergram.tokens.segment import Segment
+from supergram.tokens.spelling import tidy
+
+_WORDS_PER_STEP = 100_000
+_HIGHEST_THRESHOLD = 12
+
+
+class Blend(Method):
+    reduce = singular
+    finds_marks = True
+
+    def roles(self, segment: Segment) -> Bytes:
+        return blend_roles(segment.vocabulary, segment.language, self.settings)
+
+    def entry_keys(self, terms: Texts, language: str) -> Keys:
+        return entry_keys(self.phrases(terms, language))
+
+    def threshold(self, words: int) -> int:
+        """In a small corpus, half of the terms occur once or twice."""
+        return min(words // _WORDS_PER_STEP + 1, _HIGHEST_THRESHOLD)
+
+    @property
+    def steps(self) -> Sequence[Step]:
+        promotion: list[Step] = (
+            [self.note_known_terms, CountKnownCompany()] if self.settings.known_terms else []
+        )
+        return (
+            *(SievePhrases(LONGEST), CountPhrases(), SpellCandidates(), self._join_spellings),
+            *(CountContexts(), *promotion, CountVariants(keep_case=True), SpellCandidates(keep_case=True)),
+            *(GatherMarks(), self._note_uncovered_definitions, CountLiterally()),
+        )
+
+    def _join_spellings(self, findings: Findings) -> Findings:
+        findings = findings.keeping(
+            pc.match_substring_regex(findings.texts, r"\pL").to_numpy(zero_copy_only=False)
+        )
+        return join_spellings(findings, self.phrases(findings.texts, findings.language))
+
+    def _note_uncovered_definitions(self, findings: Findings) -> Findings:
+        """A defined term is listed even if it is too rare for a candidate, or has a shape that none has."""
+        defined = _marked(findings, "term", abbreviated=False)
+        keys = self.entry_keys(defined, findings.language)
+        uncovered = np.flatnonzero(findings.candidates.index.find(keys) == ABSENT)
+        terms = [
+            " ".join(tidy(term).split())
+            for term in python_strings(defined.take(uncovered[KeyIndex(keys[uncovered]).firsts]))
+        ]
+        finder = PhraseFinder.of(self.phrases(terms, findings.language).literal())
+        return replace(
+            findings, finder=None, notes=findings.notes | {"literal": finder, "literal_terms": terms}
+        )
+
+    def signals(self, candidates: Candidates) -> Signals:
+        findings = candidates.findings
+        pairs = pa.concat_arrays(
+            [_marked(findings, side, abbreviated=True) for side in ("term", "expansion")]
+        )
+        defined = _marked(findings, "term", abbreviated=False)
+        return Signals(candidates, self._is_marked(candidates, defined), self._is_marked(candidates, pairs))
+
+    def score(self, candidates: Candidates) -> Columns:
+        signals = self.signals(candidates)
+        scores, reasons = blend(signals.columns())
+        return {
+            "score": scores,
+            "reasons": reasons,
+            "kind": _kinds(candidates.lengths),
+            "accepted": accepted_by_size(scores, candidates.total_words),
+            "is_defined": signals.is_defined,
+        }
+
+    def _is_marked(self, candidates: Candidates, terms: pa.StringArray) -> Mask:
+        keys = self.entry_keys(terms, candidates.findings.language)
+        return KeyIndex(keys).find(candidates.tally.keys) != ABSENT
+
+    def listing(self, candidates: Candidates) -> pa.Table:
+        table = super().listing(candidates)
+        table = table.set_column(
+            table.column_names.index("accepted"), "accepted", pc.or_(table["accepted"], table["is_defined"])
+        )
+        rare = self._uncovered_definitions(candidates.findings)
+        return pa.concat_tables([table, rare], promote_options="default") if rare else table
+
+    def _uncovered_definitions(self, findings: Findings) -> pa.Table | None:
+        if (counts := findings.notes["literal_counts"]) is None or not len(counts):
+            return None
+        terms = [findings.notes["literal_terms"][row] for row in counts.keys.tolist()]
+        lengths = np.maximum(np.diff(self.phrases(terms, findings.language).bounds), 1).astype(np.int64)
+        known, excluded = (
+            self.user_list(option, findings.language).holds(terms) for option in ("known_terms", "exclude")
+        )
+        scores, reasons = rare_definition_score(counts["frequency"])
+        table = pa.table(
+            {
+                "term": terms,
+                "words": lengths,
+                "frequency": counts["frequency"],
+                "documents": counts["documents"],
+            }
+            | {"kind": _kinds(lengths)}
+            | {
+                "score": scores.round(12),
+                "reasons": reasons,
+                "known": known,
+                "variants": pa.array([[]] * len(terms), pa.list_(pa.string())),
+            }
+            | dict.fromkeys(("accepted", "is_literal"), np.ones(len(terms), bool))
+        )
+        return table.filter(~excluded)
+
+    def more_tables(self, findings: Findings, **identity: str | None) -> dict[str, pa.Table]:
+        marks = findings.notes["marks"]
+        marks = marks.filter(pc.not_equal(marks["expansion"], ""))
+        return {"abbreviations": conform("abbreviations", marks, abbreviation=marks["term"], **identity)}
+
+
+def _marked(findings: Findings, column: str, *, abbreviated: bool) -> pa.StringArray:
+    marks = findings.notes["marks"]
+    return marks[column].filter(pc.equal(pc.not_equal(marks["expansion"], ""), abbreviated)).combine_chunks()
+
+
+def _kinds(lengths: Counts) -> pa.StringArray:
+    return pa.array(["word", "ngram", "supergram"]).take(
+        (lengths > 1).astype(np.int8) + (lengths >= SHORTEST_CHAIN)
+    )

@@ -1,0 +1,200 @@
+"""The evidence for and against each candidate, as columns. `scoring` weighs them."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from supergram import languages
+from supergram.arrays.keys import ABSENT, KeyIndex
+from supergram.arrays.strings import hash_strings
+from supergram.arrays.types import Indices, Mask, Scores
+from supergram.counting.word_values import in_word_class
+from supergram.lexicon.inflection import singular
+from supergram.methods.candidates import Candidates
+
+_RARE = 1e-6  # Added to general frequencies: below it, the lists say little.
+_FAMILY_LETTERS = 6
+_SHORTEST_PIECE = 4
+_STRONG_FREQUENCY = 5
+_NEIGHBOUR_BITS = 64
+_SURELY_REPEATED = 4
+
+
+@dataclass(frozen=True)
+class Signals:
+    candidates: Candidates
+    is_defined: Mask
+    is_abbreviated: Mask
+
+    def columns(self) -> dict[tuple[str, str], Scores | Mask]:
+        """By the reason that each counts towards, and its own name."""
+        candidates, words = self.candidates, self.candidates.words
+        is_word = candidates.lengths == 1
+        is_phrase = ~is_word
+        left, right = (
+            np.bitwise_count(candidates.tally[side]).astype(float)
+            for side in ("left_neighbours", "right_neighbours")
+        )
+        chance = _NEIGHBOUR_BITS * (1 - (1 - 1 / _NEIGHBOUR_BITS) ** candidates.frequency)
+        capitals = candidates.tally["capital_first"] / (
+            candidates.frequency - candidates.tally["starts_sentence"] + 0.5
+        )
+        modifiers = self._edge(head=False)
+        return {
+            ("length", "word"): is_word,
+            ("length", "phrase"): is_phrase,
+            ("length", "long"): np.maximum(candidates.lengths - 2, 0),
+            ("contexts", "word"): np.log(np.minimum(left, right)) * is_word,
+            ("contexts", "phrase"): np.log(left * right) * is_phrase,
+            ("keyness", "weakest word"): self._each(np.minimum, self._keyness),
+            ("keyness", "family"): self._family_keyness[self._edge(head=True)] * is_word,
+            ("keyness", "compound"): self._compound_keyness * is_word,
+            ("noun", "head"): words.shares["noun"][words.forms[self._edge(head=True)]],
+            ("noun", "after determiner"): self._share("after_determiner"),
+            ("noun", "takes an object"): self._of_words(self._share("before_determiner"))[modifiers],
+            ("noun", "takes a preposition"): self._of_words(self._share("before_preposition"))[modifiers],
+            ("complete", "before punctuation"): self._share("before_symbol"),
+            ("complete", "stands alone"): self._share("whole"),
+            ("complete", "varied on the right"): np.log(right / chance),
+            ("complete", "absorbed"): self._absorbed,
+            ("links", "stop words"): candidates.all_words - candidates.lengths,
+            ("links", "conjunction"): pc.match_substring(words.patterns, "O").to_numpy(zero_copy_only=False),
+            ("vague", "word"): self._each(np.maximum, self._is_vague[words.forms]),
+            ("name", "capitals"): self._mean(self._of_words(capitals * ~self._is_acronym)),
+            ("name", "lexicon"): self._each(np.maximum, words.shares["name"][words.forms]),
+            ("citation", "before a number"): self._mean(self._of_words(self._share("before_number"))),
+            ("citation", "structure word"): self._each(np.maximum, self._is_structure[words.forms]),
+            ("abbreviated", "either side"): self.is_abbreviated,
+            ("defined", "term"): self.is_defined,
+            ("known_company", "share"): self._share("beside_known")
+            if "beside_known" in candidates.tally.sums
+            else is_word * 0.0,
+        }
+
+    @property
+    def _language(self) -> str:
+        return self.candidates.findings.language
+
+    def _share(self, flag: str) -> Scores:
+        """Of a candidate's occurrences. The 1 keeps a single occurrence from proving much."""
+        return self.candidates.tally[flag] / (self.candidates.frequency + 1)
+
+    def _edge(self, *, head: bool) -> Indices:
+        """The position of each candidate's head, or of the word at its other end."""
+        bounds = self.candidates.content.bounds
+        return (
+            bounds[:-1] if head == (languages.grammar(self._language, "head") == "first") else bounds[1:] - 1
+        )
+
+    def _each(self, combine: np.ufunc, by_position: Scores | Mask) -> Scores:
+        return combine.reduceat(by_position, self.candidates.content.bounds[:-1])
+
+    def _mean(self, by_position: Scores) -> Scores:
+        return self.candidates.sum_over_words(by_position) / self.candidates.lengths
+
+    def _of_words(self, column: Scores) -> Scores:
+        """For each position, the value that its word has as a candidate of its own."""
+        return np.append(column, 0.0)[self._word_rows]
+
+    @cached_property
+    def _word_rows(self) -> Indices:
+        content = self.candidates.content
+        rows = np.flatnonzero(self.candidates.lengths == 1)
+        words = KeyIndex(content.keys[content.bounds[rows]])
+        return np.append(rows[words.firsts], ABSENT)[words.find(content.keys)]
+
+    @cached_property
+    def _singulars(self) -> pa.StringArray:
+        return pa.array(
+            [singular(word, self._language) for word in self.candidates.words.strings], pa.string()
+        )
+
+    @cached_property
+    def _distinct(self) -> KeyIndex:
+        """The words, whatever their number, by position."""
+        return KeyIndex(self.candidates.content.keys)
+
+    @cached_property
+    def _general(self) -> Scores:
+        """For each distinct word, the general frequency of its commonest form."""
+        words, general = self.candidates.words, np.zeros(len(self._distinct))
+        np.maximum.at(general, self._distinct.groups, words.general_frequencies[words.forms])
+        return general
+
+    @cached_property
+    def _own(self) -> Scores:
+        return self.candidates.word_frequencies[self._distinct.firsts].astype(float)
+
+    @cached_property
+    def _distinct_singulars(self) -> pa.StringArray:
+        return self._singulars.take(self.candidates.words.forms[self._distinct.firsts])
+
+    def _log_ratio(self, own: Scores, general: Scores) -> Scores:
+        return np.log(own / self.candidates.total_words / (general + _RARE))
+
+    @property
+    def _keyness(self) -> Scores:
+        return self._log_ratio(self._own, self._general)[self._distinct.groups]
+
+    @property
+    def _family_keyness(self) -> Scores:
+        """Of all words that start alike, so that a rare derivative of a key word shares its standing."""
+        families = KeyIndex(
+            hash_strings(pc.utf8_slice_codeunits(self._distinct_singulars, 0, _FAMILY_LETTERS))
+        )
+        # Summed as whole numbers, so that the order of the rows cannot change the result.
+        general = families.sum(np.rint(self._general * 1e15).astype(np.int64)) / 1e15
+        return self._log_ratio(np.bincount(families.groups, self._own), general)[families.groups][
+            self._distinct.groups
+        ]
+
+    @property
+    def _compound_keyness(self) -> Scores:
+        """The keyness of the strongest frequent word that a candidate's head starts or ends with."""
+        words, keyness = self._distinct_singulars, self._log_ratio(self._own, self._general)
+        strong = np.flatnonzero(self._own >= _STRONG_FREQUENCY)
+        index = KeyIndex(hash_strings(words.take(strong)))
+        values = np.append(keyness[strong][index.firsts], 0.0)
+        lengths, best = pc.utf8_length(words).to_numpy(), np.zeros(len(words))
+        for letters in range(_SHORTEST_PIECE, int(lengths.max(initial=0)) - 2):
+            rows = np.flatnonzero(lengths - 2 > letters)
+            longer = words.take(rows)
+            for piece in (
+                pc.utf8_slice_codeunits(longer, 0, letters),
+                pc.utf8_slice_codeunits(longer, -letters),
+            ):
+                best[rows] = np.maximum(best[rows], values[index.find(hash_strings(piece))])
+        return best[self._distinct.groups[self._edge(head=True)]]
+
+    @property
+    def _absorbed(self) -> Scores:
+        """How far past half of its occurrences lie inside one longer candidate, where that is no chance."""
+        candidates = self.candidates
+        nested, hosts = candidates.nesting
+        commonest = np.zeros(len(candidates), np.int64)
+        np.maximum.at(commonest, nested, candidates.frequency[hosts])
+        share = np.minimum(commonest / candidates.frequency, 1)
+        return (
+            np.maximum(2 * share - 1, 0)
+            * np.log(np.maximum(candidates.frequency / _SURELY_REPEATED, 1))
+            * (candidates.lengths > 1)
+        )
+
+    @property
+    def _is_vague(self) -> Mask:
+        vague = pa.array(languages.grammar(self._language, "vague_words").split(), pa.string())
+        return pc.is_in(self._singulars, vague).to_numpy(zero_copy_only=False) | self._in_class("vague_words")
+
+    @property
+    def _is_structure(self) -> Mask:
+        return self._in_class("structure_words")
+
+    @property
+    def _is_acronym(self) -> Mask:
+        return pc.utf8_is_upper(self.candidates.findings.texts).to_numpy(zero_copy_only=False)
+
+    def _in_class(self, name: str) -> Mask:
+        return in_word_class(self.candidates.content.segment.vocabulary, self._language, name)
