@@ -4,7 +4,6 @@ import gzip
 import json
 import re
 import sys
-from itertools import product
 from pathlib import Path
 
 from supergram.glossary.definitions import find_definitions
@@ -12,15 +11,8 @@ from supergram.glossary.definitions import find_definitions
 _SPACE = re.compile(r"[^\S\n ]")
 
 
-def score(
-    folder: Path, *, language: str = "en", plain_spaces: bool = False, entries_only: bool = False
-) -> tuple[float, float]:
-    """Precision and recall of (document, term) pairs, ignoring case and the kind of space.
-
-    The gold lists hold the entries of definition lists, and hardly any of the definitions that stand inside
-    a sentence ("In this section, X means") or in an annexed treaty. Finding those lowers the precision.
-    `entries_only` scores just the definitions that open their line.
-    """
+def score(folder: Path, *, language: str = "en", plain_spaces: bool = False) -> tuple[float, float]:
+    """Precision and recall of (document, term) pairs, ignoring case and the kind of space."""
     found, gold = set(), set()
     for path in sorted(folder.glob(f"*-{language}.jsonl.gz")):
         marked = path.with_name(path.name.replace(".jsonl.gz", "-defined.tsv"))
@@ -28,9 +20,7 @@ def score(
         with gzip.open(path, "rt", encoding="utf-8") as lines:
             for document in map(json.loads, lines):
                 text = _SPACE.sub(" ", document["text"]) if plain_spaces else document["text"]
-                for row in find_definitions(text, language):
-                    if not entries_only or row.start == 0 or text[row.start - 1] == "\n":
-                        found.add(_pair(document["id"], row.term))
+                found |= {_pair(document["id"], row.term) for row in find_definitions(text, language)}
     right = len(found & gold)
     return right / len(found), right / len(gold)
 
@@ -40,6 +30,6 @@ def _pair(document: str, term: str) -> tuple[str, str]:
 
 
 if __name__ == "__main__":
-    for entries, plain in product((False, True), repeat=2):
-        precision, recall = score(Path(sys.argv[1]), plain_spaces=plain, entries_only=entries)
-        print(f"entries_only={entries} plain_spaces={plain}: precision {precision:.3f}, recall {recall:.3f}")
+    for plain in (False, True):
+        precision, recall = score(Path(sys.argv[1]), plain_spaces=plain)
+        print(f"Definitions{', with plain spaces' * plain}: precision {precision:.3f}, recall {recall:.3f}")

@@ -10,12 +10,12 @@ import pyarrow as pa
 
 from supergram.corpus.batches import owner_of
 from supergram.corpus.segments import tokenize_batch
-from supergram.counting.passes import Findings, Pass
+from supergram.counting.passes import Findings, stages_of
 from supergram.counting.windows import Content
 from supergram.methods import method_for
 from supergram.methods.method import Method
 from supergram.settings import Settings
-from supergram.tokens.segment import Segment, Size, total_size
+from supergram.tokens.segment import Segment, Size, merits_a_list, total_size
 
 NamedChunk = tuple[str, pa.Table]
 
@@ -57,16 +57,18 @@ class TermList:
         references = [segment for segment in references if segment.language == self.language]
         sizes = (total_size(segment.size for segment in side) for side in (self.segments, references))
         findings = method.begin(self.language, *sizes)
-        for step in method.steps:
-            if not isinstance(step, Pass):
-                findings = step(findings)
-            elif step.reads_reference:
-                findings = step.run((method.content(segment.fetch()) for segment in references), findings)
-            else:
-                findings = step.run(self._contents(), findings)
+        for stage in stages_of(method.steps):
+            contents = (
+                (method.content(one.fetch()) for one in references)
+                if stage.reads_reference
+                else self._contents()
+            )
+            findings = stage.run(contents, findings)
         return findings
 
     def extract(self, references: Sequence[Shelved]) -> Iterator[NamedChunk]:
+        if not merits_a_list(total_size(segment.size for segment in self.segments)):
+            return
         tables, finder = self.method.rank(self.find(references), self.document)
         yield from tables.items()
         if finder:
@@ -90,7 +92,7 @@ def tokenize_into(
     document = batch["document"][0].as_py() if method.settings.scope == "document" else None
     for segment in segments:
         lists.setdefault(segment.language, TermList(method, segment.language, document))
-        lists[segment.language].segments.append(shelve(segment))
+        lists[segment.language].segments.append(shelve(method.viewed(segment)))
     return list(tables.items())
 
 

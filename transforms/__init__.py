@@ -2,7 +2,7 @@
 
 from transforms.batching import BatchDocuments
 from transforms.extract_terms import ExtractTerms
-from transforms.passes import RunPass
+from transforms.passes import RunPasses
 from transforms.reading import ReadDocuments
 from transforms.scoring import FindOccurrences, ScoreTerms
 from transforms.tokenizing import Tokenize
@@ -13,7 +13,7 @@ __all__ = [
     "ExtractTerms",
     "FindOccurrences",
     "ReadDocuments",
-    "RunPass",
+    "RunPasses",
     "ScoreTerms",
     "Tokenize",
     "WriteTables",

@@ -1,19 +1,19 @@
 """The whole extraction as one transform."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import Any
 
 import apache_beam as beam
 
-from supergram.counting.passes import Findings, Pass
+from supergram.counting.passes import stages_of
 from supergram.lists import extract_batches
 from supergram.methods import method_for
 from supergram.results.tables import SCHEMAS
 from supergram.settings import Settings
 from transforms import progress
 from transforms.batching import BatchDocuments, Input, StoredBatch
-from transforms.passes import BeginLists, RunPass
+from transforms.passes import BeginLists, RunPasses
 from transforms.references import ReadReferences
 from transforms.scoring import FindOccurrences, ScoreTerms
 from transforms.scratch import Scratch
@@ -69,14 +69,12 @@ class _ExtractCorpus(_Extraction):
     def expand(self, batches: beam.PCollection[StoredBatch]) -> Tables:
         method = method_for(self._settings)
         segments, tables = batches | Tokenize(method, self._scratch)
-        findings = segments | BeginLists(method, self._references)
-        for number, step in enumerate(method.steps, 1):
-            if isinstance(step, Pass):
-                scanned = self._references if step.reads_reference else segments
-                findings = scanned | f"{number} {type(step).__name__}" >> RunPass(step, method, findings)
-            else:
-                findings = findings | f"{number} Refine" >> beam.Map(_refine, step)
-        scored = findings | ScoreTerms(method)
+        findings = segments | BeginLists(method, self._scratch, self._references)
+        for number, stage in enumerate(stages_of(method.steps), 1):
+            label = f"{number} {type(stage.passes[0]).__name__}"
+            scanned = self._references if stage.reads_reference else segments
+            findings = scanned | label >> RunPasses(stage, method, self._scratch, findings)
+        scored = findings | ScoreTerms(method, self._scratch)
         occurrences = segments | FindOccurrences(method, scored.pop("finders"))
         return tables | scored | {"occurrences": occurrences}
 
@@ -95,11 +93,6 @@ class _ExtractEachDocument(_Extraction):
             >> beam.FlatMap(_extract, self._settings, self._scratch, references).with_outputs(*SCHEMAS)
         )
         return {name: outputs[name] for name in SCHEMAS}
-
-
-def _refine(so_far: tuple[str, Findings], step: Callable[[Findings], Findings]) -> tuple[str, Findings]:
-    language, findings = so_far
-    return language, step(findings)
 
 
 def _extract(

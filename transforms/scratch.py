@@ -38,13 +38,14 @@ class Scratch:
         atexit.register(shutil.rmtree, folder, ignore_errors=True)
         return cls(folder)
 
-    def put(self, table: pa.Table) -> str:
+    def new_path(self, extension: str) -> str:
         """Each call has a file of its own, so a retried bundle never disturbs another."""
         if not is_remote(self.folder):
-            os.stat(
-                self.folder
-            )  # After a failure has removed the folder, other workers must not bring it back.
-        path = f"{self.folder}/{secrets.token_hex(12)}.arrow"
+            os.stat(self.folder)  # After a failure has removed the folder, no worker may bring it back.
+        return f"{self.folder}/{secrets.token_hex(12)}.{extension}"
+
+    def put(self, table: pa.Table) -> str:
+        path = self.new_path("arrow")
         with files_for(path).create(path) as file, pa.ipc.new_stream(file, table.schema) as writer:
             writer.write_table(table)
         return path

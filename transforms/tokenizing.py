@@ -47,7 +47,7 @@ class Tokenize(beam.PTransform):
 def _tokenize(stored: StoredBatch, method: Method, scratch: Scratch) -> Iterator[Any]:
     batch = stored.fetch()
     segments, tables = tokenize_batch(batch, method.settings, with_marks=method.finds_marks)
-    yield from (StoredSegment.of(segment, scratch) for segment in segments)
+    yield from (StoredSegment.of(method.viewed(segment), scratch) for segment in segments)
     yield from (beam.pvalue.TaggedOutput(name, chunk) for name, chunk in tables.items())
     progress.report(progress.TOKENIZE, len(batch))
     progress.report(progress.SEGMENTS, sum(segment.size.words for segment in segments))

@@ -34,6 +34,7 @@ def tokenize_batch(
             continue
         names, offsets = batch["document"].chunk(0), batch["offset"].to_numpy()
         segment = segment_of(own, written, language, names, offsets, owner_of(batch))
+        segment = replace(segment, parts=segment.parts._replace(is_own=(main == language).astype(np.uint8)))
         if with_marks:
             from supergram.glossary.marks import find_marks
 

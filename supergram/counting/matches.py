@@ -1,25 +1,46 @@
 """Finds a set of windows in a segment."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
+from functools import cached_property
 
 import numpy as np
 
 from supergram.arrays.keys import ABSENT, KeyIndex
 from supergram.arrays.types import Counts, Indices, Keys, Mask
+from supergram.counting.tally import count_in_units
 from supergram.counting.windows import Content, Windows
 
 
-class Matches(NamedTuple):
+@dataclass(frozen=True)
+class Matches:
     """Each occurrence's row, and its first and last position: shortest first, then in the text's order."""
 
     rows: Indices
     firsts: Indices
     lasts: Indices
 
+    def __iter__(self) -> Iterator[Indices]:
+        return iter((self.rows, self.firsts, self.lasts))
+
     def take(self, chosen: Counts | Mask) -> "Matches":
         return Matches(self.rows[chosen], self.firsts[chosen], self.lasts[chosen])
+
+    @cached_property
+    def present(self) -> KeyIndex:
+        """Numbers the rows that occur."""
+        return KeyIndex(self.rows.astype(np.uint64))
+
+    def documents(self, units: Indices) -> Counts:
+        """For each row that occurs, the documents or sections that hold it. `units` is by position."""
+        order = np.argsort(
+            own := units.take(self.firsts), kind="stable"
+        )  # A row's forms may differ in length.
+        return count_in_units(self.present.groups.take(order), own.take(order), len(self.present))[1]
+
+    @property
+    def frequency(self) -> Counts:
+        return np.bincount(self.present.groups, minlength=len(self.present))
 
 
 def find_matches(

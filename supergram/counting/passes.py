@@ -1,10 +1,11 @@
 """A pass reads every segment of a list once. The library and Beam run the very same passes."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 import numpy as np
 import pyarrow as pa
@@ -56,8 +57,8 @@ class Findings:
 
     def matches(self, content: Content) -> Matches:
         """Where the candidates occur. The sieve says which shorter windows may lie inside one."""
-        if self.finder:
-            return self.finder.matches(content)
+        if self.finder:  # Remembered for the passes that share this read.
+            return content.remember("matches", self.finder, lambda finder: finder.matches(content))
 
         def look_up(windows: Windows) -> tuple[Indices, Mask]:
             assert self.sieve
@@ -119,11 +120,48 @@ class Pass(ABC):
     def conclude(self, shards: Iterable[tuple[int, Any]], findings: Findings) -> Findings:
         """Add to the findings. The shards come in any order."""
 
+
+# A pass over the segments, passes that share one read of them, or a function of the findings alone.
+Step = Pass | tuple[Pass, ...] | Callable[[Findings], Findings]
+
+
+class Stage(NamedTuple):
+    """One read of the segments, and what is then done to the findings."""
+
+    passes: tuple[Pass, ...]
+    refinements: list[Callable[[Findings], Findings]]
+
+    @property
+    def reads_reference(self) -> bool:
+        return self.passes[0].reads_reference
+
     def run(self, contents: Iterable[Content], findings: Findings) -> Findings:
-        """The whole pass in this process. `transforms.passes` spreads the same steps over workers."""
-        shards: dict[int, Accumulator] = {}
+        """All of it in this process. `transforms.passes` spreads the same steps over workers."""
+        shards: list[dict[int, Accumulator]] = [defaultdict(one.accumulator) for one in self.passes]
         for content in contents:
-            for shard, piece in self.scan(content, findings):
-                shards.setdefault(shard, self.accumulator()).add(piece)
-        pruned = ((shard, self.prune(pieces.total(), findings)) for shard, pieces in shards.items())
-        return self.conclude(pruned, findings)
+            for one, own in zip(self.passes, shards, strict=True):
+                for shard, piece in one.scan(content, findings):
+                    own[shard].add(piece)
+        before = findings
+        for one, own in zip(self.passes, shards, strict=True):
+            findings = one.conclude(
+                [(shard, one.prune(own.pop(shard).total(), before)) for shard in list(own)], findings
+            )
+        for refine in self.refinements:
+            findings = refine(findings)
+        return findings
+
+
+def stages_of(steps: Iterable[Step]) -> list[Stage]:
+    stages = []
+    for step in steps:
+        if isinstance(step, Pass | tuple):
+            stages.append(Stage(step if isinstance(step, tuple) else (step,), []))
+        else:
+            stages[-1].refinements.append(step)
+    return stages
+
+
+def weight_of(piece: Any) -> int:
+    """The bytes in a piece's arrays."""
+    return sum(map(weight_of, piece)) if isinstance(piece, tuple) else getattr(piece, "nbytes", 0)

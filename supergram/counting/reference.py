@@ -5,10 +5,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from supergram.arrays.keys import KeyIndex
 from supergram.arrays.types import Counts, Indices
 from supergram.counting.passes import Findings, Pass
-from supergram.counting.tally import Tally, count_in_units
+from supergram.counting.tally import Tally
 from supergram.counting.windows import Content
 
 _ENOUGH_DOCUMENTS = 100
@@ -26,9 +25,9 @@ class CountInCorpora(Pass):
 
     def scan(self, content: Content, findings: Findings) -> Iterator[tuple[int, Tally]]:
         matches = findings.matches(content)
-        present = KeyIndex(matches.rows.astype(np.uint64))
+        present = matches.present
         units, unit_count, is_sectioned = _units(content, findings)
-        frequency, documents = count_in_units(present, matches.firsts, units)
+        frequency, documents = matches.frequency, matches.documents(units)
         keys = np.append(present.distinct + np.uint64(1), _ALL_UNITS)
         sums = {"frequency": np.append(frequency, 0), "documents": np.append(documents, unit_count)}
         owner = 0 if is_sectioned else content.segment.owner

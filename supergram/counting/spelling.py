@@ -42,6 +42,7 @@ class SpellCandidates(Pass):
         is_found = np.bincount(findings.variants["row"], minlength=len(findings.candidates)) > 0
         return replace(
             findings if is_found.all() else findings.keeping(is_found),
+            finder=None,
             texts=best,
             other_forms=others,
             variants=None,

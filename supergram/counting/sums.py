@@ -6,7 +6,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from supergram.arrays.keys import KeyIndex
 from supergram.arrays.types import Counts, Mask
 from supergram.counting.matches import Matches
 from supergram.counting.passes import Findings, Pass
@@ -41,7 +40,7 @@ class SumOverOccurrences(AddColumns):
 
     def scan(self, content: Content, findings: Findings) -> Iterator[tuple[int, Tally]]:
         matches = findings.matches(content)
-        present = KeyIndex(matches.rows.astype(np.uint64))
+        present = matches.present
         values = zip(self.columns(findings), self.values(content, matches, findings), strict=True)
         sums = {name: present.sum(column.astype(np.int64, copy=False)) for name, column in values}
         return Tally(findings.candidates.keys[present.distinct], sums, {}).shards(findings.shard_count)

@@ -33,6 +33,10 @@ class Tally:
     def __len__(self) -> int:
         return len(self.keys)
 
+    @property
+    def nbytes(self) -> int:
+        return sum(column.nbytes for column in (self.keys, *self.sums.values(), *self.samples.values()))
+
     def __getitem__(self, column: str) -> NDArray[Any]:
         return self.sums[column] if column in self.sums else self.samples[column]
 
@@ -81,18 +85,13 @@ def count_windows(content: Content, levels: Sequence[Windows], **sums: Counts) -
     positions = np.concatenate([windows.positions for windows in levels])
     lengths = np.repeat(np.array([w.length for w in levels], np.uint8), [len(w.keys) for w in levels])
     index = KeyIndex(np.concatenate([windows.keys for windows in levels]))
-    frequency, documents = count_in_units(index, positions, content.parts)
+    frequency, documents = count_in_units(index.groups, content.parts.take(positions), len(index))
     return Tally(
         index.distinct.copy(),
         {"frequency": frequency, "documents": documents} | {n: index.sum(v) for n, v in sums.items()},
         samples_at(content, positions[index.firsts], lengths[index.firsts]),
         content.segment.owner,
     )
-
-
-def count_in_units(index: KeyIndex, positions: Indices, units: Indices) -> tuple[Counts, Counts]:
-    """Each key's occurrences, and the units that hold one. `units` is by position."""
-    return _count(index.groups, positions, units, len(index))
 
 
 def samples_at(content: Content, positions: Indices, lengths: NDArray[Any]) -> dict[str, NDArray[Any]]:
@@ -154,16 +153,16 @@ def _as_one_document(tally: Tally) -> Tally:
 
 
 @kernel
-def _count(groups: Indices, positions: Indices, parts: Indices, group_count: int) -> tuple[Counts, Counts]:
-    """Each group's rows, and the parts that they lie in. A group's rows must come in order of part."""
+def count_in_units(groups: Indices, units: Indices, group_count: int) -> tuple[Counts, Counts]:
+    """Each group's rows, and the units, such as documents, that they lie in. Those must come in order."""
     frequency = np.zeros(group_count, np.int64)
     documents = np.zeros(group_count, np.int64)
-    parts_passed = np.zeros(group_count, np.int64)
+    units_passed = np.zeros(group_count, np.int64)
     for row in range(len(groups)):
-        group, part = np.uint32(groups[row]), parts[np.uint32(positions[row])]
+        group, unit = np.uint32(groups[row]), units[row]
         frequency[group] += 1
-        documents[group] += parts_passed[group] <= part
-        parts_passed[group] = part + 1
+        documents[group] += units_passed[group] <= unit
+        units_passed[group] = unit + 1
     return frequency, documents
 
 

@@ -5,9 +5,9 @@ tokens' own keys. So a window grows by one content word with one multiplication 
 """
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -17,6 +17,9 @@ from supergram.arrays.types import Bytes, Indices, Keys, Mask
 from supergram.counting.roles import CONTENT, STOP
 from supergram.tokens.scanner import STARTS_LINE, STARTS_SENTENCE
 from supergram.tokens.segment import Segment
+
+S = TypeVar("S")
+T = TypeVar("T")
 
 FACTOR = np.uint64(0xD1342543DE82EF95)
 _LONGEST_SENTENCE = 500  # content words
@@ -50,6 +53,7 @@ class Content:
     keys: Keys
     links: Keys
     scales: Keys
+    _remembered: dict[str, Any] = field(default_factory=dict, repr=False)
 
     @classmethod
     def of(cls, segment: Segment, form_keys: Keys, form_roles: Bytes) -> "Content":
@@ -85,6 +89,12 @@ class Content:
         """The sentence of each position, numbered from 0. An endless one is cut into several."""
         written = np.cumsum(self.segment.tokens.flags & STARTS_SENTENCE, dtype=np.int32)[self.tokens]
         return np.cumsum(places_in_runs(written) % _LONGEST_SENTENCE == 0, dtype=np.int32) - np.int32(1)
+
+    def remember(self, name: str, source: S, derive: Callable[[S], T]) -> T:
+        """`derive(source)`, worked out again only when the source is another."""
+        if self._remembered.get(name, (None,))[0] is not source:
+            self._remembered[name] = source, derive(source)
+        return self._remembered[name][1]
 
     def with_keys(self, form_keys: Keys) -> "Content":
         """The same positions, with other keys for the forms."""

@@ -130,7 +130,8 @@ def _unquoted(text: str, line: int, verb: re.Match[str], wording: Wording) -> He
     if not wording.has_unquoted or text[line - 1] != "\n":
         return None
     opening = wording.opening.match(text, line, verb.start())
-    if not opening:
+    # In mid-sentence, nothing marks where an unquoted term begins or ends.
+    if not opening or opening["scope"] or opening["naming"]:
         return None
     after = text[verb.end() : verb.end() + _LIST_GAP].partition("\n")[0].rstrip()
     translated = (
@@ -141,9 +142,7 @@ def _unquoted(text: str, line: int, verb: re.Match[str], wording: Wording) -> He
     written, marked, _ = text[start : verb.start()].partition(_WIDE_SPACE)
     qualifier = wording.qualifier.search(written)
     if qualifier and (
-        not (marked or opening["naming"])
-        or qualifier[0].startswith(",")
-        or (not marked and " of " not in qualifier[0])
+        not marked or qualifier[0].startswith(",") or (not marked and " of " not in qualifier[0])
     ):
         written = written[: qualifier.start()]
     term = written.strip()
@@ -157,9 +156,9 @@ def _unquoted(text: str, line: int, verb: re.Match[str], wording: Wording) -> He
         return Head(start, verb.end(), terms)
     if wording.not_a_term.search(term) or wording.clause.search(term):
         return None
-    if not is_entry and not opening["scope"] and wording.prose.match(text, verb.end()):
+    if not is_entry and wording.prose.match(text, verb.end()):
         return None
-    if opening["scope"] or opening["naming"] or is_entry:
+    if is_entry:
         return Head(start, verb.end(), terms)
     sure = (
         not verb["weak"]

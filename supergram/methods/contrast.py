@@ -4,12 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from supergram.counting.passes import Step
 from supergram.counting.reference import CountInCorpora, Spread
 from supergram.lexicon.inflection import lemma
 from supergram.measures.contrast import tf_dcf
 from supergram.measures.single import chi_squared
 from supergram.methods.candidates import Candidates
-from supergram.methods.method import Columns, Method, Step
+from supergram.methods.method import Columns, Method
 
 COUNT_IN_REFERENCES = CountInCorpora("references", reads_reference=True)
 

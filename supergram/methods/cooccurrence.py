@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from supergram.counting.cooccurrence import CountCompanions, CountKnownCompany
-from supergram.counting.passes import Findings
+from supergram.counting.passes import Findings, Step
 from supergram.counting.supergrams import LONGEST_NGRAM
 from supergram.lexicon.inflection import lemma
 from supergram.measures.contrast import cooccurrence, promoted
 from supergram.methods.candidates import Candidates
-from supergram.methods.method import Columns, Method, Step
+from supergram.methods.method import Columns, Method
 
 
 class Cooccurrence(Method):

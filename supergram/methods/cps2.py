@@ -7,12 +7,13 @@ import pyarrow as pa
 
 from supergram.arrays.types import Mask
 from supergram.counting.ngrams import CountNgrams
+from supergram.counting.passes import Step
 from supergram.counting.sieve import SieveNgrams
 from supergram.counting.spelling import SpellCandidates
 from supergram.counting.supergrams import LONGEST_NGRAM, RebuildSupergrams
 from supergram.measures.cps2 import c_value, cps2, pointwise_mutual_information, stop_word_fraction
 from supergram.methods.candidates import Candidates
-from supergram.methods.method import Columns, Method, Step
+from supergram.methods.method import Columns, Method
 
 
 class Cps2(Method):

@@ -2,7 +2,7 @@
 
 import logging
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
 from typing import Any, ClassVar, NamedTuple
@@ -11,11 +11,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from supergram.arrays.types import Bytes, Keys
+from supergram.arrays.types import Keys
 from supergram.counting.matches import PhraseFinder, whole_keys
 from supergram.counting.ngrams import CountNgrams, threshold_for
 from supergram.counting.occurrences import TermFinder
-from supergram.counting.passes import Findings, Pass
+from supergram.counting.passes import Findings, Step
 from supergram.counting.roles import roles_of
 from supergram.counting.sieve import SieveNgrams
 from supergram.counting.spelling import SpellCandidates
@@ -26,10 +26,8 @@ from supergram.methods.candidates import Candidates
 from supergram.methods.user_lists import Texts, UserList
 from supergram.results.tables import conform
 from supergram.settings import Settings
-from supergram.tokens.segment import Segment, Size, tokenize
+from supergram.tokens.segment import Segment, Size, View, tokenize
 
-# A pass over the segments, or a function that works on the findings alone.
-Step = Pass | Callable[[Findings], Findings]
 Columns = dict[str, Any]
 
 
@@ -67,14 +65,18 @@ class Method(ABC):
         variants = [CountVariants()] if type(self).reduce else []
         return [SieveNgrams(longest), CountNgrams(shortest, longest), *variants, SpellCandidates()]
 
-    def content(self, segment: Segment) -> Content:
-        """The segment as this method sees it: which words are content, and which count as the same."""
+    def view(self, segment: Segment) -> View:
+        """Which forms count as the same, and which are content."""
         vocabulary, reduce = segment.vocabulary, type(self).reduce
         keys = per_word(keys_after(reduce), vocabulary, segment.language) if reduce else vocabulary.hashes
-        return Content.of(segment, keys, self.roles(segment))
+        return segment.view._replace(keys=keys, roles=roles_of(vocabulary, segment.language, self.settings))
 
-    def roles(self, segment: Segment) -> Bytes:
-        return roles_of(segment.vocabulary, segment.language, self.settings)
+    def viewed(self, segment: Segment) -> Segment:
+        return segment if len(segment.view.keys) else replace(segment, view=self.view(segment))
+
+    def content(self, segment: Segment) -> Content:
+        segment = self.viewed(segment)
+        return Content.of(segment, segment.view.keys, segment.view.roles)
 
     def threshold(self, words: int) -> int:
         return threshold_for(words)
@@ -82,6 +84,7 @@ class Method(ABC):
     def begin(self, language: str, size: Size, reference_size: Size) -> Findings:
         if self.settings.reference and not reference_size.words:
             _warn_once(f"The reference holds no readable text in {language!r}, so that list has no contrast.")
+        size = size._replace(documents=max(size.documents, 1))  # It may start late in a long text.
         threshold = self.settings.min_frequency or self.threshold(size.words)
         return Findings(self.settings, language, size, reference_size, threshold)
 

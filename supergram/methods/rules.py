@@ -9,9 +9,10 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from supergram.counting.neighbours import CountOpenings
+from supergram.counting.passes import Step
 from supergram.errors import SupergramError
 from supergram.methods.candidates import Candidates
-from supergram.methods.method import Columns, Method, Step
+from supergram.methods.method import Columns, Method
 from supergram.reading.document import Document
 
 _PARTS_OF_SPEECH = dict(

@@ -10,11 +10,11 @@ import pyarrow.compute as pc
 
 from supergram.arrays.types import Scores
 from supergram.counting.neighbours import FindContextWords, SumContextWeights
-from supergram.counting.passes import Findings
+from supergram.counting.passes import Findings, Step
 from supergram.counting.supergrams import LONGEST_NGRAM
 from supergram.measures.single import MEASURES, nc_value
 from supergram.methods.candidates import Candidates
-from supergram.methods.method import Columns, Method, Step
+from supergram.methods.method import Columns, Method
 
 _TOP_TERMS = 200
 

@@ -5,12 +5,13 @@ from collections.abc import Sequence
 import numpy as np
 
 from supergram.arrays.types import Scores
+from supergram.counting.passes import Step
 from supergram.counting.salience import SumSalience
 from supergram.lexicon.inflection import stem
 from supergram.measures.src import cohesion, relevance, salience
 from supergram.methods.candidates import Candidates
 from supergram.methods.contrast import COUNT_IN_REFERENCES, pooled
-from supergram.methods.method import Columns, Method, Step
+from supergram.methods.method import Columns, Method
 
 _UNSEEN = 0.5  # The frequency of a term that the reference lacks.
 

@@ -9,11 +9,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from supergram.arrays.types import Counts, Indices
+from supergram.arrays.types import Bytes, Counts, Indices, Keys
 from supergram.tokens.contractions import split_contractions
 from supergram.tokens.scanner import AFTER_SPACE, STARTS_LINE, Tokens, scan
 from supergram.tokens.vocabulary import Vocabulary
 
+_LEAST_QUOTED_WORDS = 500
 _SCALARS = ("id", "language", "owner", "reference")
 
 
@@ -23,6 +24,7 @@ class Parts(NamedTuple):
     documents: pa.StringArray
     offsets: Counts
     words: Counts
+    is_own: Bytes  # 1 where this is the text's main language
 
 
 class Marks(NamedTuple):
@@ -38,9 +40,26 @@ _NO_TEXTS = pa.array([], pa.string())
 NO_MARKS = Marks(_NO_TEXTS, _NO_TEXTS, _NO_TEXTS, np.zeros(0, np.int64))
 
 
+class View(NamedTuple):
+    """What a method makes of each form. It is worked out once, and kept for all of the method's passes."""
+
+    keys: Keys
+    roles: Bytes
+    traits: Keys
+
+
+NO_VIEW = View(np.zeros(0, np.uint64), np.zeros(0, np.uint8), np.zeros(0, np.uint64))
+
+
 class Size(NamedTuple):
     words: int = 0
     documents: int = 0
+    own_words: int = 0  # those of documents that are mainly in this language
+
+
+def merits_a_list(size: Size) -> bool:
+    """A few quotations in another language are kept out of the terms, but get no list of their own."""
+    return size.own_words > 0 or size.words >= _LEAST_QUOTED_WORDS
 
 
 def total_size(sizes: Iterable[Size]) -> Size:
@@ -61,14 +80,15 @@ class Segment:
     tokens: Tokens
     vocabulary: Vocabulary
     marks: Marks = NO_MARKS
+    view: View = NO_VIEW
     reference: int = 0
 
     @property
     def size(self) -> Size:
         """What the segment adds to its list. A long document counts with its first piece."""
-        return Size(
-            int(self.parts.words.sum()), int(((self.parts.offsets == 0) & (self.parts.words > 0)).sum())
-        )
+        words = self.parts.words
+        documents = np.count_nonzero((self.parts.offsets == 0) & (words > 0))
+        return Size(int(words.sum()), int(documents), int(words @ self.parts.is_own))
 
     def ends(self, tokens: Indices) -> Indices:
         """The offset, in its text, just past each of the given tokens."""
@@ -79,15 +99,10 @@ class Segment:
         """The form just before each of the given tokens, or -1 at the start of a line."""
         return np.where(self.tokens.flags[tokens] & STARTS_LINE, -1, self.tokens.forms[tokens - 1])
 
-    def next_forms(self, tokens: Indices) -> Indices:
-        """The form just after each of the given tokens, or -1 at the end of a line."""
-        starts_line = np.append(self.tokens.flags & STARTS_LINE, STARTS_LINE)
-        return np.where(starts_line[tokens + 1], -1, self.tokens.forms.take(tokens + 1, mode="clip"))
-
     def to_table(self) -> pa.Table:
         """One row, with a list for each array."""
         columns = {name: [getattr(self, name)] for name in _SCALARS}
-        for group in (self.parts, self.tokens, self.vocabulary, self.marks):
+        for group in (self.parts, self.tokens, self.vocabulary, self.marks, self.view):
             for name, array in group._asdict().items():
                 columns[f"{type(group).__name__}.{name}"] = pa.ListArray.from_arrays([0, len(array)], array)
         return pa.table(columns)
@@ -103,6 +118,7 @@ class Segment:
             tokens=read(Tokens),
             vocabulary=read(Vocabulary),
             marks=read(Marks),
+            view=read(View),
             **{name: table[name][0].as_py() for name in _SCALARS},
         )
 
@@ -121,7 +137,7 @@ def segment_of(
     owner: int = 0,
 ) -> Segment:
     """From what `scan` found."""
-    parts = Parts(documents, offsets, count_words(tokens))
+    parts = Parts(documents, offsets, count_words(tokens), np.ones(len(documents), np.uint8))
     return Segment(
         secrets.randbits(63), language, owner, parts, *split_contractions(tokens, written, language)
     )

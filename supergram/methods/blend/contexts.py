@@ -1,4 +1,4 @@
-"""Counts each candidate exactly, with what stands around its occurrences."""
+"""Counts each entry exactly, with what stands around its occurrences."""
 
 from collections.abc import Iterable, Iterator
 
@@ -6,124 +6,81 @@ import numpy as np
 import pyarrow.compute as pc
 
 from supergram.arrays.kernel import kernel
-from supergram.arrays.keys import KeyIndex
-from supergram.arrays.types import Counts, Indices, Keys, Mask
+from supergram.arrays.types import Bytes, Counts, Indices, Keys, Mask
 from supergram.counting.passes import Findings
 from supergram.counting.roles import CONTENT
 from supergram.counting.sums import AddColumns
 from supergram.counting.tally import Tally
 from supergram.counting.windows import Content
 from supergram.methods.blend import forms
-from supergram.methods.blend.forms import has, traits_of
-from supergram.tokens.scanner import STARTS_SENTENCE
+from supergram.methods.blend.forms import has
+from supergram.tokens.scanner import STARTS_LINE, STARTS_SENTENCE
 from supergram.tokens.vocabulary import LABEL, NUMBER, SYMBOL
 
-# Each counts occurrences. Those of LEFT are decided at the first word, those of RIGHT at the last.
-LEFT = (
-    "after_word",
-    "capital_first",
-    "starts_line",
+# Each counts occurrences. "Whole" ones are extended by no word on either side.
+FLAGS = (
+    "whole",
     "starts_sentence",
+    "capital_first",
     "after_determiner",
-    "after_verb_cue",
-    "after_preposition",
-)
-RIGHT = (
-    "before_word",
-    "capital_last",
-    "ends_line",
-    "before_number",
     "before_determiner",
-    "before_symbol",
     "before_preposition",
+    "before_symbol",
+    "before_number",
 )
-# The first of LEFT and RIGHT together.
-BOTH = ("whole", "capitals", "heading")
-FLAGS = LEFT + RIGHT + BOTH
-COUNTS = ("frequency", "documents", "passages")
-# 64 bits, with one set by each neighbour's hash. Tallies join them with OR.
+# 64 bits, of which each neighbour's hash sets one. Tallies join them with OR.
 VARIETIES = ("left_neighbours", "right_neighbours")
 
-_PASSAGE_TOKENS = 256
-_SIDE, _JOINT, _WIDTH = len(LEFT), len(BOTH), len(FLAGS) + len(COUNTS)
+_WHOLE, _STARTS_SENTENCE = 1, 2
+_WIDTH = 1 + len(FLAGS)
 
 
 class CountContexts(AddColumns):
     def columns(self, findings: Findings) -> Iterable[str]:
-        return COUNTS + FLAGS + VARIETIES
+        return "documents", "frequency", *FLAGS, *VARIETIES
 
     def scan(self, content: Content, findings: Findings) -> Iterator[tuple[int, Tally]]:
-        matches = findings.matches(content)
-        # An entry's forms may differ in length, and documents are counted in the order of the text.
-        matches = matches.take(np.argsort(matches.firsts, kind="stable"))
-        present = KeyIndex(matches.rows.astype(np.uint64))
-        passages = (content.tokens - content.segment.tokens.bounds[content.parts]) // np.int32(
-            _PASSAGE_TOKENS
-        )
+        matches, tokens = findings.matches(content), content.segment.tokens
+        present = matches.present
+        firsts, lasts = content.tokens.take(matches.firsts), content.tokens.take(matches.lasts)
         table, left, right = _tabulate(
-            present.groups,
-            len(present),
-            matches.firsts,
-            matches.lasts,
-            content.parts,
-            passages,
-            *_sides(content),
+            present.groups, len(present), firsts, lasts, tokens.forms, tokens.flags, *_by_form(content)
         )
-        sums = dict(zip(COUNTS + FLAGS, table.reshape(-1, _WIDTH).T, strict=True)) | dict(
-            zip(VARIETIES, (left, right), strict=True)
-        )
-        return Tally(findings.candidates.keys[present.distinct], sums, {}, content.segment.owner).shards(
-            findings.shard_count
-        )
+        values = (matches.documents(content.parts), *table.reshape(-1, _WIDTH).T, left, right)
+        sums = dict(zip(self.columns(findings), values, strict=True))
+        tally = Tally(findings.candidates.keys[present.distinct], sums, {}, content.segment.owner)
+        return tally.shards(findings.shard_count)
 
 
-def _sides(content: Content) -> tuple[Indices, Indices, Keys, Keys]:
-    """For each position: the bits of LEFT and of RIGHT, and the key of the token on each side."""
-    segment, tokens = content.segment, content.tokens
-    vocabulary, flags = segment.vocabulary, segment.tokens.flags
-    traits, shapes, is_content = (
-        traits_of(vocabulary, segment.language),
-        vocabulary.shapes,
-        content.form_roles == CONTENT,
+def _by_form(content: Content) -> tuple[Bytes, Bytes, Bytes, Keys]:
+    """The FLAGS that a form sets as a term's first word, just before it and just after it; and its bit."""
+    vocabulary, traits = content.segment.vocabulary, content.segment.view.traits
+    is_content, shapes = content.form_roles == CONTENT, vocabulary.shapes
+    is_capital = pc.utf8_is_upper(pc.utf8_slice_codeunits(vocabulary.written, 0, 1)).to_numpy(
+        zero_copy_only=False
     )
-    as_left = {
-        "after_word": has(traits, forms.EXTENDS_LEFT) & is_content,
-        "after_determiner": has(traits, forms.DETERMINER),
-        "after_verb_cue": has(traits, forms.VERB_CUE),
-        "after_preposition": has(traits, forms.PREPOSITION),
-    }
-    as_right = {
-        "before_word": has(traits, forms.EXTENDS_RIGHT) & is_content,
-        "before_number": (shapes == NUMBER) | (shapes == LABEL),
-        "before_determiner": has(traits, forms.DETERMINER),
-        "before_symbol": shapes == SYMBOL,
-        "before_preposition": has(traits, forms.PREPOSITION),
-    }
-    before, after = segment.previous_forms(tokens), segment.next_forms(tokens)
-    starts_sentence = flags[tokens] & STARTS_SENTENCE > 0
-    first_letters = pc.utf8_slice_codeunits(vocabulary.written, 0, 1)
-    is_capital = (
-        pc.utf8_is_upper(first_letters).to_numpy(zero_copy_only=False)[segment.tokens.forms[tokens]]
-        & ~starts_sentence
+    before = _bits(
+        whole=has(traits, forms.EXTENDS_LEFT) & is_content, after_determiner=has(traits, forms.DETERMINER)
     )
-    left = (
-        _bits(as_left, LEFT, "starts_line")[before]
-        | _bit(is_capital, LEFT, "capital_first")
-        | _bit(starts_sentence, LEFT, "starts_sentence")
+    after = _bits(
+        whole=has(traits, forms.EXTENDS_RIGHT) & is_content,
+        before_determiner=has(traits, forms.DETERMINER),
+        before_preposition=has(traits, forms.PREPOSITION),
+        before_symbol=shapes == SYMBOL,
+        before_number=(shapes == NUMBER) | (shapes == LABEL),
     )
-    right = _bits(as_right, RIGHT, "ends_line")[after] | _bit(is_capital, RIGHT, "capital_last")
-    keys = np.append(content.form_keys, np.uint64(0))
-    return left, right, keys[before], keys[after]
+    return (
+        _bits(capital_first=is_capital),
+        before,
+        after,
+        np.uint64(1) << (content.form_keys >> np.uint64(58)),
+    )
 
 
-def _bit(mask: Mask, names: tuple[str, ...], name: str) -> Indices:
-    return mask.astype(np.int32) << np.int32(names.index(name))
-
-
-def _bits(masks: dict[str, Mask], names: tuple[str, ...], at_edge: str) -> Indices:
-    """For each form, and last for the edge of a line."""
-    by_form = np.bitwise_or.reduce([_bit(mask, names, name) for name, mask in masks.items()])
-    return np.append(by_form, np.int32(1 << names.index(at_edge)))
+def _bits(**masks: Mask) -> Bytes:
+    return np.bitwise_or.reduce(
+        [mask.view(np.uint8) << np.uint8(FLAGS.index(name)) for name, mask in masks.items()]
+    )
 
 
 @kernel
@@ -132,30 +89,36 @@ def _tabulate(
     group_count: int,
     firsts: Indices,
     lasts: Indices,
-    parts: Indices,
-    passages: Indices,
-    left: Indices,
-    right: Indices,
-    left_keys: Keys,
-    right_keys: Keys,
+    token_forms: Indices,
+    token_flags: Bytes,
+    as_first: Bytes,
+    as_before: Bytes,
+    as_after: Bytes,
+    neighbour_bits: Keys,
 ) -> tuple[Counts, Keys, Keys]:
-    """For each group of matches: a row of COUNTS and FLAGS, and its VARIETIES. The rest is by position."""
+    """For each group of matches, which run from a first token to a last: its frequency, FLAGS and VARIETIES."""
     table = np.zeros(group_count * _WIDTH, np.int64)
-    left_seen, right_seen = np.zeros(group_count, np.uint64), np.zeros(group_count, np.uint64)
-    previous = np.zeros(group_count, np.int64)
+    left, right = np.zeros(group_count, np.uint64), np.zeros(group_count, np.uint64)
+    line_edge = np.uint64(1)
     for match in range(len(groups)):
-        group, first, last = groups[match], firsts[match], lasts[match]
-        row = table[group * _WIDTH : (group + 1) * _WIDTH]
-        is_new_document = (row[0] == 0) | (parts[first] != parts[previous[group]])
-        row[0] += 1
-        row[1] += is_new_document
-        row[2] += is_new_document | (passages[first] != passages[previous[group]])
-        previous[group] = first
-        # "whole" holds where neither side has its first bit, and the others where both have theirs.
-        both = ((left[first] & right[last] & 6) | (~(left[first] | right[last]) & 1)) << (2 * _SIDE)
-        bits = left[first] | (right[last] << _SIDE) | both
-        for flag in range(2 * _SIDE + _JOINT):
-            row[3 + flag] += (bits >> flag) & 1
-        left_seen[group] |= np.uint64(1) << (left_keys[first] >> np.uint64(58))
-        right_seen[group] |= np.uint64(1) << (right_keys[last] >> np.uint64(58))
-    return table, left_seen, right_seen
+        group, first, following = (
+            np.uint32(groups[match]),
+            np.uint32(firsts[match]),
+            np.uint32(lasts[match] + 1),
+        )
+        bits = _STARTS_SENTENCE if token_flags[first] & STARTS_SENTENCE else as_first[token_forms[first]]
+        if token_flags[first] & STARTS_LINE:
+            left[group] |= line_edge
+        else:
+            bits |= as_before[token_forms[first - 1]]
+            left[group] |= neighbour_bits[token_forms[first - 1]]
+        if following == len(token_forms) or token_flags[following] & STARTS_LINE:
+            right[group] |= line_edge
+        else:
+            bits |= as_after[token_forms[following]]
+            right[group] |= neighbour_bits[token_forms[following]]
+        # A neighbour sets the first bit when it extends the term, so that bit is flipped.
+        bits = (bits ^ _WHOLE) << 1 | 1
+        for column in range(_WIDTH):
+            table[np.uint64(group * _WIDTH + column)] += (bits >> column) & 1
+    return table, left, right

@@ -46,9 +46,9 @@ def has(traits: Keys, trait: int) -> Mask:
     return traits & np.uint64(trait) > 0
 
 
-def blend_roles(vocabulary: Vocabulary, language: str, settings: Settings) -> Bytes:
+def blend_roles(vocabulary: Vocabulary, traits: Keys, language: str, settings: Settings) -> Bytes:
     """Unlike in CPS², digits may be content, a verb breaks a term, and only a few stop words link one."""
-    traits, shapes = traits_of(vocabulary, language), vocabulary.shapes
+    shapes = vocabulary.shapes
     is_stop = has(traits, _STOP) if settings.stop_words is None else among(vocabulary, settings.stop_words)
     is_invalid = (
         has(traits, _INVALID) if settings.invalid_words is None else among(vocabulary, settings.invalid_words)

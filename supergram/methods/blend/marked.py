@@ -3,15 +3,13 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from supergram.arrays.keys import KeyIndex
 from supergram.arrays.strings import hash_strings
 from supergram.counting.matches import PhraseFinder
 from supergram.counting.passes import Findings, Gathered, Pass
-from supergram.counting.tally import Tally, count_in_units, rows_by_shard
+from supergram.counting.tally import Tally, rows_by_shard
 from supergram.counting.windows import Content
 from supergram.glossary.marks import merge_marks
 
@@ -46,13 +44,8 @@ class CountLiterally(Pass):
         if len(finder.trail):
             literal = content.literal()
             matches = finder.matches(literal)
-            present = KeyIndex(matches.rows.astype(np.uint64))
-            counts = zip(
-                ("frequency", "documents"),
-                count_in_units(present, matches.firsts, literal.parts),
-                strict=True,
-            )
-            yield 0, Tally(present.distinct.copy(), dict(counts), {}, content.segment.owner)
+            counts = {"frequency": matches.frequency, "documents": matches.documents(literal.parts)}
+            yield 0, Tally(matches.present.distinct.copy(), counts, {}, content.segment.owner)
 
     def conclude(self, shards: Iterable[tuple[int, Tally]], findings: Findings) -> Findings:
         return replace(findings, notes=findings.notes | {"literal_counts": dict(shards).get(0)})

@@ -9,26 +9,27 @@ import pyarrow.compute as pc
 
 from supergram.arrays.keys import ABSENT, KeyIndex
 from supergram.arrays.strings import python_strings
-from supergram.arrays.types import Bytes, Counts, Keys, Mask
+from supergram.arrays.types import Counts, Keys, Mask
 from supergram.counting.cooccurrence import CountKnownCompany
 from supergram.counting.matches import PhraseFinder
-from supergram.counting.passes import Findings
+from supergram.counting.passes import Findings, Step
 from supergram.counting.spelling import SpellCandidates
 from supergram.counting.supergrams import SHORTEST_CHAIN
 from supergram.counting.variants import CountVariants
+from supergram.counting.word_values import keys_after, per_word
 from supergram.lexicon.inflection import singular
 from supergram.methods.blend.contexts import CountContexts
 from supergram.methods.blend.entries import entry_keys, join_spellings
-from supergram.methods.blend.forms import blend_roles
+from supergram.methods.blend.forms import blend_roles, traits_of
 from supergram.methods.blend.marked import CountLiterally, GatherMarks
 from supergram.methods.blend.nomination import LONGEST, CountPhrases, SievePhrases
 from supergram.methods.blend.scoring import accepted_by_size, blend, rare_definition_score
 from supergram.methods.blend.signals import Signals
 from supergram.methods.candidates import Candidates
-from supergram.methods.method import Columns, Method, Step
+from supergram.methods.method import Columns, Method
 from supergram.methods.user_lists import Texts
 from supergram.results.tables import conform
-from supergram.tokens.segment import Segment
+from supergram.tokens.segment import Segment, View
 from supergram.tokens.spelling import tidy
 
 _WORDS_PER_STEP = 100_000
@@ -36,11 +37,13 @@ _HIGHEST_THRESHOLD = 12
 
 
 class Blend(Method):
-    reduce = singular
     finds_marks = True
 
-    def roles(self, segment: Segment) -> Bytes:
-        return blend_roles(segment.vocabulary, segment.language, self.settings)
+    def view(self, segment: Segment) -> View:
+        vocabulary, language = segment.vocabulary, segment.language
+        traits = traits_of(vocabulary, language)
+        keys = per_word(keys_after(singular), vocabulary, language)
+        return View(keys, blend_roles(vocabulary, traits, language, self.settings), traits)
 
     def entry_keys(self, terms: Texts, language: str) -> Keys:
         return entry_keys(self.phrases(terms, language))
@@ -51,13 +54,14 @@ class Blend(Method):
 
     @property
     def steps(self) -> Sequence[Step]:
-        promotion: list[Step] = (
-            [self.note_known_terms, CountKnownCompany()] if self.settings.known_terms else []
-        )
+        promotion = [CountKnownCompany()] if self.settings.known_terms else []
         return (
-            *(SievePhrases(LONGEST), CountPhrases(), SpellCandidates(), self._join_spellings),
-            *(CountContexts(), *promotion, CountVariants(keep_case=True), SpellCandidates(keep_case=True)),
-            *(GatherMarks(), self._note_uncovered_definitions, CountLiterally()),
+            (SievePhrases(LONGEST), GatherMarks()),
+            CountPhrases(),
+            SpellCandidates(),
+            *(self._join_spellings, self._note_uncovered_definitions, self.note_known_terms),
+            (CountContexts(), CountVariants(keep_case=True), CountLiterally(), *promotion),
+            SpellCandidates(keep_case=True),
         )
 
     def _join_spellings(self, findings: Findings) -> Findings:
@@ -76,9 +80,7 @@ class Blend(Method):
             for term in python_strings(defined.take(uncovered[KeyIndex(keys[uncovered]).firsts]))
         ]
         finder = PhraseFinder.of(self.phrases(terms, findings.language).literal())
-        return replace(
-            findings, finder=None, notes=findings.notes | {"literal": finder, "literal_terms": terms}
-        )
+        return replace(findings, notes=findings.notes | {"literal": finder, "literal_terms": terms})
 
     def signals(self, candidates: Candidates) -> Signals:
         findings = candidates.findings

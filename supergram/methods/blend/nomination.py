@@ -6,13 +6,13 @@ from dataclasses import replace
 import numpy as np
 
 from supergram.arrays.keys import KeyIndex
-from supergram.arrays.types import Keys, Mask
+from supergram.arrays.types import Indices, Keys, Mask
 from supergram.counting.ngrams import threshold_for
 from supergram.counting.passes import Findings, Pass
 from supergram.counting.sieve import SieveNgrams
 from supergram.counting.tally import Tally, concatenate, count_windows
 from supergram.counting.windows import FACTOR, Content, Windows
-from supergram.methods.blend.forms import MAY_CLOSE, MAY_OPEN, STRUCTURE, has, traits_of
+from supergram.methods.blend.forms import MAY_CLOSE, MAY_OPEN, STRUCTURE, has
 from supergram.tokens.vocabulary import NUMBER
 
 LONGEST = 10
@@ -73,7 +73,7 @@ class _Shape:
 
     def __init__(self, content: Content) -> None:
         segment = content.segment
-        traits, forms = traits_of(segment.vocabulary, segment.language), segment.tokens.forms[content.tokens]
+        traits, forms = segment.view.traits, segment.tokens.forms[content.tokens]
         self._opens, self._closes = has(traits, MAY_OPEN)[forms], has(traits, MAY_CLOSE)[forms]
         numbers = np.flatnonzero((segment.vocabulary.shapes == NUMBER)[forms])
         follows_a_name = (has(traits, MAY_OPEN) & ~has(traits, STRUCTURE))[forms[numbers - 1]]
@@ -91,7 +91,7 @@ def _documents_nominate(findings: Findings) -> bool:
     return findings.threshold > 2 and not findings.settings.min_frequency
 
 
-def _nominations(content: Content, windows: Windows) -> "np.ndarray":
+def _nominations(content: Content, windows: Windows) -> Indices:
     """The first row of each window that reaches its own document's threshold."""
     parts = content.parts[windows.positions]
     in_document = KeyIndex(windows.keys + parts.astype(np.uint64) * FACTOR)

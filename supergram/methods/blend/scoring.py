@@ -28,7 +28,7 @@ WEIGHTS = {
     ("complete", "varied on the right"): 0.5,
     ("complete", "absorbed"): -1.0,
     ("links", "stop words"): -1.0,
-    ("links", "conjunction"): -1.5,
+    ("links", "conjunction"): -2.0,
     ("vague", "word"): -1.5,
     ("name", "capitals"): -1.25,
     ("name", "lexicon"): -1.75,
