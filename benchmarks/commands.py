@@ -13,7 +13,5 @@ def module_command(module: str, *arguments: str | Path) -> list[str]:
     return [sys.executable, "-m", module, *map(str, arguments)]
 
 
-def extract_command(
-    inputs: Sequence[str | Path], output: Path, options: Sequence[str] = ("--method", "cps2")
-) -> list[str]:
+def extract_command(inputs: Sequence[str | Path], output: Path, options: Sequence[str] = ()) -> list[str]:
     return module_command("pipeline", "extract", *inputs, "-o", output, *options, "--quiet")

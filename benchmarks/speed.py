@@ -16,6 +16,7 @@ from benchmarks.peers import PEERS
 
 # A row's title, and the options of `extract` that it is run with.
 EXTRACTIONS = {
+    "Supergram, blend": ("--method", "blend"),
     "Supergram, cps2": ("--method", "cps2"),
 }
 

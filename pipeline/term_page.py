@@ -1,6 +1,7 @@
 """One term as text: its figures, and its contexts."""
 
 import difflib
+from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -8,12 +9,14 @@ import pyarrow.compute as pc
 from pipeline.listing import rows_where
 from pipeline.terminal import columns, counted, printable
 from supergram.errors import SupergramError
+from supergram.methods.blend.reasons import explain
 from supergram.results.contexts import contexts_of
 from supergram.results.result import Result
 from supergram.tokens.spelling import normalise
 
 _FIGURES = ("rank", "kind", "frequency", "documents", "score", "c_value", "pmi", "swf", "cps2")
 _CONTEXT_WIDTH = 45
+_DEFINITIONS = 5
 
 
 def term_page(result: Result, asked: str, top: int, document: str | None, language: str | None) -> str:
@@ -23,16 +26,49 @@ def term_page(result: Result, asked: str, top: int, document: str | None, langua
     rows = entries.slice(0, top).to_pylist()
     shown = ["document"] * by_document + [name for name in _FIGURES if rows[0][name] is not None]
     figures = columns(shown, [[row[name] for name in shown] for row in rows])
-    return "\n\n".join(
-        [printable(rows[0]["term"]), figures, _contexts(result, entries, top, document, language)]
+    heading = printable(rows[0]["term"]) + "".join(
+        f"\n  also: {printable(form)}" for form in rows[0]["variants"]
     )
+    sections = [heading, figures, _reasons(rows[0]), *_glossary(result, rows[0], document)]
+    return "\n\n".join(filter(None, [*sections, _contexts(result, entries, top, document, language)]))
+
+
+def _reasons(row: dict[str, Any]) -> str:
+    return "\n".join(
+        f"  {value:+5.1f}  {'raised' if value > 0 else 'lowered'}: {why}"
+        for value, why in explain(row["reasons"])
+    )
+
+
+def _glossary(result: Result, row: dict[str, Any], document: str | None) -> list[str]:
+    """The term's abbreviations or expansions, and its definitions."""
+    forms = {normalise(form) for form in [row["term"], *row["variants"]]}
+    pairs = {
+        f"{pair['abbreviation']} stands for {pair['expansion']}"
+        for pair in rows_where(result.abbreviations, language=row["language"]).to_pylist()
+        if forms & {normalise(pair["abbreviation"]), normalise(pair["expansion"])}
+    }
+    definitions = rows_where(result.definitions, language=row["language"], document=document)
+    own = [found for found in definitions.to_pylist() if " ".join(normalise(found["term"]).split()) in forms]
+    lines = [
+        f"{found['document']}, {found['provision'] or 'defined'}: {found['definition']:.300}" for found in own
+    ]
+    if len(lines) > _DEFINITIONS:
+        lines[_DEFINITIONS:] = [
+            f"And {counted(len(lines) - _DEFINITIONS, 'more definition')}. See --document."
+        ]
+    return ["\n".join(map(printable, section)) for section in (sorted(pairs), lines)]
 
 
 def _entries(terms: pa.Table, asked: str) -> pa.Table:
     wanted = " ".join(map(normalise, asked.split()))
-    spellings = pc.utf8_lower(terms["term"])
+    spellings, variants = pc.utf8_lower(terms["term"]), terms["variants"].combine_chunks()
     if len(entries := terms.filter(pc.equal(spellings, wanted))):
         return entries
+    if len(
+        rows := variants.value_parent_indices().filter(pc.equal(pc.utf8_lower(variants.flatten()), wanted))
+    ):
+        return terms.take(rows)
     around = terms.filter(pc.match_substring(spellings, wanted))["term"].slice(0, 3).to_pylist()
     close = around or difflib.get_close_matches(wanted, terms["term"].slice(0, 20_000).to_pylist())
     raise SupergramError(f'"{asked}" is not a term here.' + f" Nearest: {'; '.join(close)}." * bool(close))

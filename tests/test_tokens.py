@@ -19,7 +19,7 @@ def tokens(text):
     segment = Segment.from_table(tokenize(pa.array([text]), "en").to_table())
     roles = roles_of(segment.vocabulary, "en", Settings())
     forms, starts, flags, _ = segment.tokens
-    ends = segment.ends(slice(None))
+    ends = segment.ends(list(range(len(forms))))
     return [
         (segment.vocabulary.words[form].as_py(), start, end, ROLES[roles[form]], bool(flag & STARTS_LINE))
         for form, start, end, flag in zip(forms, starts.tolist(), ends.tolist(), flags, strict=True)

@@ -20,19 +20,20 @@ def choose_forms(texts: pa.StringArray, variants: Tally) -> tuple[pa.StringArray
     rows = variants["row"].astype(np.int64)
     spellings = KeyIndex(hash_strings(pc.utf8_lower(texts)) + rows.astype(np.uint64))
     usage = 1000 * variants["inside"] + variants["frequency"]
-    casings = _ranked(texts, spellings.groups, usage, _capitals(texts), _PLAINEST_WEIGHT)
+    casings = _ranked(texts, spellings.groups, usage, _capitals(texts), _PLAINEST_WEIGHT, "descending")
     casings = casings[places_in_runs(spellings.groups[casings]) == 0]
+    texts = _without_shouting(texts)
     texts, rows, frequency = texts.take(casings), rows[casings], spellings.sum(variants["frequency"])
     # Hyphens and spaces are left out of the length, so that usage alone decides between them.
     letters = pc.subtract(pc.utf8_length(texts), pc.add(*(pc.count_substring(texts, gap) for gap in " -")))
-    order = _ranked(texts, rows, frequency, letters.to_numpy(), _SHORTEST_WEIGHT)
+    order = _ranked(texts, rows, frequency, letters.to_numpy(), _SHORTEST_WEIGHT, "ascending")
     is_best = places_in_runs(rows[order]) == 0
     others = bounds_of(np.unique(rows, return_counts=True)[1] - 1)
     return texts.take(order[is_best]), pa.ListArray.from_arrays(others, texts.take(order[~is_best]))
 
 
 def _ranked(
-    texts: pa.StringArray, groups: Counts | Indices, usage: Counts, excess: Counts, weight: int
+    texts: pa.StringArray, groups: Counts | Indices, usage: Counts, excess: Counts, weight: int, ties: str
 ) -> Counts:
     """The rows by group, then by usage, which is weighted where `excess` is the least of the group."""
     least = np.full(groups.max(initial=0) + 1, np.iinfo(np.int64).max)
@@ -40,7 +41,7 @@ def _ranked(
     table = pa.table(
         {"group": groups, "merit": usage * np.where(excess == least[groups], weight, 1), "text": texts}
     )
-    order = [("group", "ascending"), ("merit", "descending"), ("text", "descending")]
+    order = [("group", "ascending"), ("merit", "descending"), ("text", ties)]
     return pc.sort_indices(table, order).to_numpy().astype(np.int64)
 
 
@@ -49,3 +50,11 @@ def _capitals(texts: pa.StringArray) -> Counts:
     (data, bounds), (lower, _) = utf8_buffers(texts), utf8_buffers(pc.ascii_lower(texts))
     changed = np.diff(np.searchsorted(np.flatnonzero(data != lower), bounds))
     return changed + pc.invert(pc.utf8_is_lower(texts)).to_numpy(zero_copy_only=False)
+
+
+def _without_shouting(texts: pa.StringArray) -> pa.StringArray:
+    """A phrase that is only ever seen in a heading in capitals is no acronym."""
+    is_upper = pc.utf8_is_upper(texts)
+    upper = texts.filter(is_upper)
+    is_heading = pc.match_substring_regex(upper, r"\pL{6}.* | .*\pL{6}")
+    return pc.replace_with_mask(texts, is_upper, pc.if_else(is_heading, pc.utf8_lower(upper), upper))

@@ -33,9 +33,9 @@ class Matches:
 
     def documents(self, units: Indices) -> Counts:
         """For each row that occurs, the documents or sections that hold it. `units` is by position."""
-        order = np.argsort(
-            own := units.take(self.firsts), kind="stable"
-        )  # A row's forms may differ in length.
+        own = units.take(self.firsts)
+        # A row's forms may differ in length, so they are put in order. Narrow numbers sort fastest.
+        order = np.argsort(own.astype(np.min_scalar_type(own.max(initial=0))), kind="stable")
         return count_in_units(self.present.groups.take(order), own.take(order), len(self.present))[1]
 
     @property
@@ -59,7 +59,10 @@ def find_matches(
 
     for windows in content.windows(longest, keep=note):
         if windows.length == shortest == 1:
-            note(windows)
+            # Looked up once for each form, not for each occurrence.
+            rows = look_up(Windows(1, nothing, content.form_keys))[0].take(content.forms)
+            hits = np.flatnonzero(rows != ABSENT).astype(np.int32)
+            found.append((rows.take(hits), hits, hits))
     return Matches(*(np.concatenate(column) for column in zip(*found, strict=True)))
 
 

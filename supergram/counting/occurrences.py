@@ -9,6 +9,12 @@ from supergram.arrays.keys import KeyIndex
 from supergram.arrays.types import Indices
 from supergram.counting.matches import PhraseFinder
 from supergram.counting.windows import Content
+from supergram.results.tables import SCHEMAS
+
+_SCHEMA = pa.schema(
+    field.with_type(pa.dictionary(pa.int32(), field.type)) if field.type == pa.string() else field
+    for field in SCHEMAS["occurrences"]
+)
 
 
 @dataclass(frozen=True)
@@ -30,15 +36,14 @@ class TermFinder:
         parts = np.repeat(np.arange(len(in_each_part), dtype=np.int32), in_each_part)
         offsets = segment.parts.offsets[parts]
         present = KeyIndex(rows.astype(np.uint64))
-        return pa.table(
-            {
-                "document": _encoded(parts, segment.parts.documents),
-                "language": _encoded(np.zeros(len(rows), np.int32), pa.array([segment.language])),
-                "term": _encoded(present.groups, self.terms.take(present.distinct)),
-                "start": offsets + segment.tokens.starts[firsts],
-                "end": offsets + segment.ends(lasts),
-            }
-        )
+        columns = [
+            _encoded(parts, segment.parts.documents),
+            _encoded(np.zeros(len(rows), np.int32), pa.array([segment.language])),
+            _encoded(present.groups, self.terms.take(present.distinct)),
+            offsets + segment.tokens.starts.take(firsts),
+            offsets + segment.ends(lasts),
+        ]
+        return pa.table(columns, schema=_SCHEMA)
 
 
 def _in_tokens(finder: PhraseFinder, content: Content) -> tuple[Indices, Indices, Indices]:

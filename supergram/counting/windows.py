@@ -78,6 +78,10 @@ class Content:
         return np.repeat(np.arange(len(self.bounds) - 1, dtype=np.int32), np.diff(self.bounds))
 
     @cached_property
+    def forms(self) -> Indices:
+        return self.segment.tokens.forms.take(self.tokens)
+
+    @cached_property
     def adjoins(self) -> Mask:
         """Whether each position directly follows the one before it, with one more False at the end."""
         adjoins = np.zeros(len(self) + 1, bool)

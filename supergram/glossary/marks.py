@@ -25,8 +25,8 @@ def find_marks(batch: pa.Table, rows: Sequence[int], language: str) -> tuple[Mar
             marks.append((document, found.term, "", 1))
         marks += [(document, *abbreviation) for abbreviation in find_abbreviations(text, language)]
     *strings, frequencies = zip(*marks, strict=True) if marks else ((),) * 4
-    columns = (pa.array(column, pa.string()) for column in strings)
-    return Marks(*columns, np.array(frequencies, np.int64)), pa.Table.from_pylist(
+    documents, terms, expansions = (pa.array(column, pa.string()) for column in strings)
+    return Marks(documents, terms, expansions, np.array(frequencies, np.int64)), pa.Table.from_pylist(
         definitions, SCHEMAS["definitions"]
     )
 

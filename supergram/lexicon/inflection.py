@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from functools import cache
+from functools import cache, lru_cache
 
 from supergram.lexicon.entries import entries, known_head
 
@@ -51,6 +51,7 @@ def lemma(word: str, language: str) -> str:
     return start + hyphen + _lemmatizer(language)(last).lower() if last else word
 
 
+@lru_cache(maxsize=1 << 17)
 def singular(word: str, language: str) -> str:
     """A key that merges number, gender, case and British spelling, but no tense or derivation."""
     start, hyphen, last = word.rpartition("-")

@@ -1,6 +1,6 @@
 """How likely a word is to be each part of speech, whatever its context."""
 
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from supergram.lexicon.entries import entries, known_head
@@ -25,6 +25,7 @@ _NUMERAL = "0000090"
 _CODE = "5000004"  # "co2", "b12"
 
 
+@lru_cache(maxsize=1 << 17)
 def parts_of_speech(word: str, language: str) -> PartsOfSpeech:
     """Look the word up, or else go by its last part or its ending. Even shares for an unknown language."""
     known = entries(language)

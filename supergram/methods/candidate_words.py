@@ -22,7 +22,6 @@ from supergram.tokens.vocabulary import NUMBER
 RAREST = 1e-9  # The general frequency of a word that the lists lack.
 _TAGS = np.frombuffer(b"NAVGRON", np.uint8)  # In the order of PartsOfSpeech.
 _NOUN_ENOUGH = 0.3
-_parts_of_speech = lru_cache(maxsize=1 << 17)(parts_of_speech)
 _general_frequency = lru_cache(maxsize=1 << 17)(general_frequency)
 
 
@@ -36,9 +35,9 @@ class CandidateWords:
     def strings(self) -> list[str]:
         return python_strings(self.content.segment.vocabulary.words)
 
-    @cached_property
+    @property
     def forms(self) -> Indices:
-        return self.content.segment.tokens.forms[self.content.tokens]
+        return self.content.forms
 
     @property
     def firsts(self) -> Indices:
@@ -52,7 +51,7 @@ class CandidateWords:
     def shares(self) -> dict[str, Scores]:
         """How often each form is a `noun`, an `adjective` and so on."""
         language = self.content.segment.language
-        rows = np.array([_parts_of_speech(word, language) for word in self.strings], np.float64)
+        rows = np.array([parts_of_speech(word, language) for word in self.strings], np.float64)
         return dict(zip(PartsOfSpeech._fields, rows.reshape(-1, len(_TAGS)).T, strict=True))
 
     @cached_property

@@ -8,7 +8,6 @@ import numpy as np
 
 from supergram.arrays.keys import ABSENT, KeyIndex
 from supergram.arrays.types import Counts, Indices, Keys, Scores
-from supergram.counting.matches import whole_keys
 from supergram.counting.passes import Findings
 from supergram.counting.tally import Tally
 from supergram.counting.windows import Content
@@ -104,9 +103,9 @@ class Candidates:
     @cached_property
     def nesting(self) -> tuple[Indices, Indices]:
         """Each distinct pair of rows where the first lies inside the longer second."""
-        pairs, rows = [], KeyIndex(whole_keys(self.content)[0])
+        pairs = []
         for windows in self.content.windows(int(self.lengths.max(initial=1))):
-            nested = np.append(rows.firsts, np.int32(ABSENT))[rows.find(windows.keys)]
+            nested = self.tally.index.find(windows.keys)
             hosts = self.content.parts[windows.positions]
             inside = np.flatnonzero((nested != ABSENT) & (nested != hosts))
             pairs.append(np.stack([nested[inside], hosts[inside]], axis=1))

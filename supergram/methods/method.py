@@ -97,8 +97,11 @@ class Method(ABC):
     def candidates(self, findings: Findings) -> Candidates:
         return Candidates(findings, self.phrases(findings.texts, findings.language))
 
+    def known_forms(self, findings: Findings) -> Texts:
+        return self.settings.known_terms
+
     def note_known_terms(self, findings: Findings) -> Findings:
-        finder = PhraseFinder.of(self.phrases(self.settings.known_terms, findings.language))
+        finder = PhraseFinder.of(self.phrases(self.known_forms(findings), findings.language))
         return replace(findings, notes=findings.notes | {"known": finder})
 
     def rank(self, findings: Findings, document: str | None = None) -> Ranking:

@@ -1,6 +1,7 @@
 """A user's term base or rejections, matched in any form that the method counts as the same."""
 
 from collections.abc import Callable, Sequence
+from typing import TypeAlias
 
 import numpy as np
 import pyarrow as pa
@@ -8,7 +9,7 @@ import pyarrow as pa
 from supergram.arrays.keys import ABSENT, KeyIndex
 from supergram.arrays.types import Keys, Mask
 
-Texts = pa.StringArray | Sequence[str]
+Texts: TypeAlias = pa.StringArray | Sequence[str]
 
 
 class UserList:

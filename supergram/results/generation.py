@@ -91,8 +91,6 @@ def _parquet(chunk: pa.Table) -> pa.Buffer:
     pq.write_table(
         chunk,
         sink,
-        compression="zstd",
-        compression_level=1,
         use_dictionary=[name for name in chunk.column_names if name not in _LONG_OR_UNIQUE],
         column_encoding={name: "DELTA_BINARY_PACKED" for name in _OFFSETS if name in chunk.column_names},
         write_statistics=False,

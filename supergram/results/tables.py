@@ -22,8 +22,10 @@ SCHEMAS = {
         | {"variants": pa.list_(_TEXT), "language": _TEXT, "document": _TEXT}
         | {"reasons": pa.struct(dict.fromkeys(REASONS, pa.float32()))}
     ),
+    # Never null, which makes the largest table a third quicker to write.
     "occurrences": pa.schema(
-        {"document": _TEXT, "language": _TEXT, "term": _TEXT, "start": _COUNT, "end": _COUNT}
+        [pa.field(name, _TEXT, nullable=False) for name in ("document", "language", "term")]
+        + [pa.field(name, _COUNT, nullable=False) for name in ("start", "end")]
     ),
     "documents": pa.schema(
         {"document": _TEXT, "source": _TEXT, "language": _TEXT, "title": _TEXT}

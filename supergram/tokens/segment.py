@@ -93,7 +93,7 @@ class Segment:
     def ends(self, tokens: Indices) -> Indices:
         """The offset, in its text, just past each of the given tokens."""
         lengths: Indices = pc.utf8_length(self.vocabulary.written).to_numpy()
-        return self.tokens.starts[tokens] + lengths[self.tokens.forms[tokens]]
+        return self.tokens.starts.take(tokens) + lengths.take(self.tokens.forms.take(tokens))
 
     def previous_forms(self, tokens: Indices) -> Indices:
         """The form just before each of the given tokens, or -1 at the start of a line."""

@@ -96,7 +96,7 @@ def _tabulate(
     as_after: Bytes,
     neighbour_bits: Keys,
 ) -> tuple[Counts, Keys, Keys]:
-    """For each group of matches, which run from a first token to a last: its frequency, FLAGS and VARIETIES."""
+    """For each group of matches, from first to last token: its frequency and FLAGS, and its VARIETIES."""
     table = np.zeros(group_count * _WIDTH, np.int64)
     left, right = np.zeros(group_count, np.uint64), np.zeros(group_count, np.uint64)
     line_edge = np.uint64(1)

@@ -1,6 +1,6 @@
 """What each distinct form may do in a term, and what it says of its neighbours."""
 
-from functools import lru_cache
+from functools import cache
 
 import numpy as np
 
@@ -8,7 +8,7 @@ from supergram import languages
 from supergram.arrays.types import Bytes, Keys, Mask
 from supergram.counting.roles import BREAK, CONTENT, STOP
 from supergram.counting.word_values import among, per_word
-from supergram.lexicon.parts_of_speech import parts_of_speech
+from supergram.lexicon.parts_of_speech import PartsOfSpeech, parts_of_speech
 from supergram.settings import Settings
 from supergram.tokens.vocabulary import LETTER, NUMBER, NUMBERED, WORD, Vocabulary
 
@@ -74,16 +74,18 @@ def _traits(words: list[str], language: str) -> Keys:
 
 
 def _lexical_traits(word: str, language: str, head_is_last: bool) -> int:
-    if word.isdecimal():
-        return (_SMALL_NUMBER | MAY_CLOSE) * (len(word) <= 2 and word[0] != "0")
-    if not word[0].isalnum():
-        return 0
+    if not word[0].isalnum() or word.isdecimal():
+        return (_SMALL_NUMBER | MAY_CLOSE) * (word.isdecimal() and len(word) <= 2 and word[0] != "0")
     if len(word) > _LONGEST_WORD:
         return _INVALID
-    shares = parts_of_speech(word, language)
+    return _traits_of_shares(parts_of_speech(word, language), word.endswith("ing"), head_is_last)
+
+
+@cache
+def _traits_of_shares(shares: PartsOfSpeech, is_gerund: bool, head_is_last: bool) -> int:
     noun = shares.noun + shares.name
     modifier = shares.adjective + shares.participle
-    opens, closes = noun + modifier + shares.adverb, noun + shares.participle * word.endswith("ing")
+    opens, closes = noun + modifier + shares.adverb, noun + shares.participle * is_gerund
     before, after = noun + modifier, noun
     if not head_is_last:
         opens, closes, before, after = noun + shares.adjective, noun + modifier, noun, noun + shares.adjective
@@ -96,7 +98,7 @@ def _lexical_traits(word: str, language: str, head_is_last: bool) -> int:
     )
 
 
-@lru_cache
+@cache
 def _listed_traits(language: str) -> dict[str, int]:
     lists = [(languages.grammar(language, name).split(), trait) for name, trait in _LISTED.items()]
     lists.append((list(languages.word_list(language, "stop_words.txt")), _STOP))

@@ -7,6 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from supergram import languages
 from supergram.arrays.keys import ABSENT, KeyIndex
 from supergram.arrays.strings import python_strings
 from supergram.arrays.types import Counts, Keys, Mask
@@ -23,7 +24,7 @@ from supergram.methods.blend.entries import entry_keys, join_spellings
 from supergram.methods.blend.forms import blend_roles, traits_of
 from supergram.methods.blend.marked import CountLiterally, GatherMarks
 from supergram.methods.blend.nomination import LONGEST, CountPhrases, SievePhrases
-from supergram.methods.blend.scoring import accepted_by_size, blend, rare_definition_score
+from supergram.methods.blend.scoring import LEAST_LISTED, accepted_by_size, blend, rare_definition_score
 from supergram.methods.blend.signals import Signals
 from supergram.methods.candidates import Candidates
 from supergram.methods.method import Columns, Method
@@ -59,10 +60,15 @@ class Blend(Method):
             (SievePhrases(LONGEST), GatherMarks()),
             CountPhrases(),
             SpellCandidates(),
-            *(self._join_spellings, self._note_uncovered_definitions, self.note_known_terms),
+            *(self.note_known_terms, self._join_spellings, self._note_uncovered_definitions),
             (CountContexts(), CountVariants(keep_case=True), CountLiterally(), *promotion),
             SpellCandidates(keep_case=True),
         )
+
+    def known_forms(self, findings: Findings) -> Texts:
+        """With the other spellings that the corpus has for them."""
+        found = findings.texts.filter(self.user_list("known_terms", findings.language).holds(findings.texts))
+        return [*self.settings.known_terms, *python_strings(found)]
 
     def _join_spellings(self, findings: Findings) -> Findings:
         findings = findings.keeping(
@@ -73,6 +79,12 @@ class Blend(Method):
     def _note_uncovered_definitions(self, findings: Findings) -> Findings:
         """A defined term is listed even if it is too rare for a candidate, or has a shape that none has."""
         defined = _marked(findings, "term", abbreviated=False)
+        # A formula defines "A", and a rule of construction "and". Neither is a term.
+        stop_words = pa.array(languages.word_list(findings.language, "stop_words.txt"), pa.string())
+        is_word = pc.and_not(
+            pc.greater(pc.utf8_length(defined), 1), pc.is_in(pc.utf8_lower(defined), stop_words)
+        )
+        defined = defined.filter(is_word)
         keys = self.entry_keys(defined, findings.language)
         uncovered = np.flatnonzero(findings.candidates.index.find(keys) == ABSENT)
         terms = [
@@ -98,6 +110,7 @@ class Blend(Method):
             "reasons": reasons,
             "kind": _kinds(candidates.lengths),
             "accepted": accepted_by_size(scores, candidates.total_words),
+            "listed": (scores >= LEAST_LISTED) | signals.is_defined,
             "is_defined": signals.is_defined,
         }
 

@@ -12,7 +12,7 @@ from supergram.counting.passes import Findings, Pass
 from supergram.counting.sieve import SieveNgrams
 from supergram.counting.tally import Tally, concatenate, count_windows
 from supergram.counting.windows import FACTOR, Content, Windows
-from supergram.methods.blend.forms import MAY_CLOSE, MAY_OPEN, STRUCTURE, has
+from supergram.methods.blend.forms import EXTENDS_LEFT, EXTENDS_RIGHT, MAY_CLOSE, MAY_OPEN, STRUCTURE, has
 from supergram.tokens.vocabulary import NUMBER
 
 LONGEST = 10
@@ -73,17 +73,22 @@ class _Shape:
 
     def __init__(self, content: Content) -> None:
         segment = content.segment
-        traits, forms = segment.view.traits, segment.tokens.forms[content.tokens]
+        traits, forms = segment.view.traits, content.forms
         self._opens, self._closes = has(traits, MAY_OPEN)[forms], has(traits, MAY_CLOSE)[forms]
         numbers = np.flatnonzero((segment.vocabulary.shapes == NUMBER)[forms])
         follows_a_name = (has(traits, MAY_OPEN) & ~has(traits, STRUCTURE))[forms[numbers - 1]]
         is_stray = np.zeros(len(content), bool)
         is_stray[numbers] = ~(content.adjoins[numbers] & follows_a_name)
+        self._extended_left = np.roll(has(traits, EXTENDS_LEFT)[forms], 1) & content.adjoins[:-1]
+        self._extended_right = np.roll(has(traits, EXTENDS_RIGHT)[forms], -1) & content.adjoins[1:]
         self._strays = np.cumsum(is_stray, dtype=np.int32)
 
     def fits(self, windows: Windows) -> Mask:
         firsts, lasts = windows.positions, windows.positions + (windows.length - 1)
-        return self._opens[firsts] & self._closes[lasts] & (self._strays[firsts] == self._strays[lasts])
+        fits = self._opens[firsts] & self._closes[lasts] & (self._strays[firsts] == self._strays[lasts])
+        if windows.length > _LONGEST_SEEN_ONCE:  # Long phrases nest by the dozen, so only whole ones count.
+            fits &= ~(self._extended_left[firsts] | self._extended_right[lasts])
+        return fits
 
 
 def _documents_nominate(findings: Findings) -> bool:

@@ -13,6 +13,7 @@ REASONS = {
     "noun": ("it is built on a noun, and used as one", "its words are used like verbs or adverbs"),
     "complete": ("it often stands complete", "it is mostly a piece of a longer phrase"),
     "links": ("", "it has stop words inside"),
+    "repeat": ("", "a commoner term has the same words"),
     "vague": ("", "it has a vague word in it"),
     "name": ("", "it looks like a name"),
     "citation": ("", "its words are used to cite or to count"),

@@ -23,12 +23,13 @@ WEIGHTS = {
     ("noun", "after determiner"): 0.5,
     ("noun", "takes an object"): -2.0,
     ("noun", "takes a preposition"): -1.0,
+    ("noun", "opens with an adverb"): -1.0,
     ("complete", "before punctuation"): 1.0,
     ("complete", "stands alone"): 1.0,
-    ("complete", "varied on the right"): 0.5,
-    ("complete", "absorbed"): -1.0,
+    ("complete", "varied on each side"): 0.5,
     ("links", "stop words"): -1.0,
-    ("links", "conjunction"): -2.0,
+    ("links", "conjunction"): -2.5,
+    ("repeat", "same words"): -0.75,
     ("vague", "word"): -1.5,
     ("name", "capitals"): -1.25,
     ("name", "lexicon"): -1.75,
@@ -38,6 +39,7 @@ WEIGHTS = {
     ("defined", "term"): 2.5,
     ("known_company", "share"): 1.0,
 }
+LEAST_LISTED = 0.003
 _LEAST_ACCEPTED = 0.2
 _ACCEPTED_PER_ROOT_WORD = 5.5
 

@@ -20,7 +20,6 @@ _FAMILY_LETTERS = 6
 _SHORTEST_PIECE = 4
 _STRONG_FREQUENCY = 5
 _NEIGHBOUR_BITS = 64
-_SURELY_REPEATED = 4
 
 
 @dataclass(frozen=True)
@@ -56,12 +55,13 @@ class Signals:
             ("noun", "after determiner"): self._share("after_determiner"),
             ("noun", "takes an object"): self._of_words(self._share("before_determiner"))[modifiers],
             ("noun", "takes a preposition"): self._of_words(self._share("before_preposition"))[modifiers],
+            ("noun", "opens with an adverb"): words.shares["adverb"][words.firsts] * is_phrase,
             ("complete", "before punctuation"): self._share("before_symbol"),
             ("complete", "stands alone"): self._share("whole"),
-            ("complete", "varied on the right"): np.log(right / chance),
-            ("complete", "absorbed"): self._absorbed,
+            ("complete", "varied on each side"): np.log(np.minimum(left * 2, right) / chance),
             ("links", "stop words"): candidates.all_words - candidates.lengths,
             ("links", "conjunction"): pc.match_substring(words.patterns, "O").to_numpy(zero_copy_only=False),
+            ("repeat", "same words"): self._repeats_another,
             ("vague", "word"): self._each(np.maximum, self._is_vague[words.forms]),
             ("name", "capitals"): self._mean(self._of_words(capitals * ~self._is_acronym)),
             ("name", "lexicon"): self._each(np.maximum, words.shares["name"][words.forms]),
@@ -147,9 +147,9 @@ class Signals:
         )
         # Summed as whole numbers, so that the order of the rows cannot change the result.
         general = families.sum(np.rint(self._general * 1e15).astype(np.int64)) / 1e15
-        return self._log_ratio(np.bincount(families.groups, self._own), general)[families.groups][
-            self._distinct.groups
-        ]
+        return self._log_ratio(np.bincount(families.groups, self._own).astype(float), general)[
+            families.groups
+        ][self._distinct.groups]
 
     @property
     def _compound_keyness(self) -> Scores:
@@ -170,18 +170,13 @@ class Signals:
         return best[self._distinct.groups[self._edge(head=True)]]
 
     @property
-    def _absorbed(self) -> Scores:
-        """How far past half of its occurrences lie inside one longer candidate, where that is no chance."""
-        candidates = self.candidates
-        nested, hosts = candidates.nesting
-        commonest = np.zeros(len(candidates), np.int64)
-        np.maximum.at(commonest, nested, candidates.frequency[hosts])
-        share = np.minimum(commonest / candidates.frequency, 1)
-        return (
-            np.maximum(2 * share - 1, 0)
-            * np.log(np.maximum(candidates.frequency / _SURELY_REPEATED, 1))
-            * (candidates.lengths > 1)
-        )
+    def _repeats_another(self) -> Mask:
+        """Whether a commoner candidate has the same words, in another order or with other links."""
+        frequency = self.candidates.frequency
+        bags = KeyIndex(np.add.reduceat(self.candidates.content.keys, self.candidates.content.bounds[:-1]))
+        commonest = np.zeros(len(bags), np.int64)
+        np.maximum.at(commonest, bags.groups, frequency)
+        return frequency < commonest[bags.groups]
 
     @property
     def _is_vague(self) -> Mask:
