@@ -1,6 +1,7 @@
 """The `supergram` command. Nothing heavy is imported until a command needs it."""
 
 import argparse
+import errno
 import gc
 import logging
 import os
@@ -15,6 +16,7 @@ from supergram import __version__
 from supergram.errors import SupergramError, UsageError
 
 _COMMANDS = (extract, show, evaluate, train)
+_FULL_DISK = "No space left on device. The last result stays. Make room under OUT and --temp_location."
 _FAILED, _WRONG_CALL, _INTERRUPTED = 1, 2, 130
 
 
@@ -35,7 +37,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return _fail(str(error), _FAILED)
     except BrokenPipeError:  # The reader, such as `head`, has seen enough.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except MemoryError:
+        return _fail("Out of memory. Use fewer --workers, or a lower --max-candidates.", _FAILED)
     except OSError as error:
+        if error.errno in (errno.ENOSPC, errno.EDQUOT):
+            return _fail(_FULL_DISK, _FAILED)
         return _fail(f"{error.filename}: {error.strerror}." if error.filename else str(error), _FAILED)
     except KeyboardInterrupt:
         return _fail("Interrupted.", _INTERRUPTED)

@@ -10,6 +10,7 @@ from typing import BinaryIO, NamedTuple, Protocol
 class FileInfo(NamedTuple):
     path: str
     size: int
+    stamp: str = ""  # changes whenever the file does
 
 
 class Files(Protocol):
@@ -79,4 +80,8 @@ def is_remote(path: str) -> bool:
 
 
 def _info(path: str) -> FileInfo:
-    return FileInfo(path, os.path.getsize(path) if os.path.exists(path) else 0)
+    try:
+        status = os.stat(path)
+    except OSError:  # Opening it will fail too, and say why.
+        return FileInfo(path, 0)
+    return FileInfo(path, status.st_size, f"{status.st_size}-{status.st_mtime_ns}-{status.st_ctime_ns}")

@@ -7,6 +7,7 @@ import pytest
 
 import supergram
 from supergram.results.generation import Generation
+from tests.conftest import SAMPLE
 from tests.tables import by_term, rows
 from transforms.writing import result_folder
 
@@ -84,3 +85,18 @@ def test_a_newer_format_is_neither_read_nor_replaced(tmp_path, extract):
     with pytest.raises(supergram.SupergramError, match="format 99"):
         supergram.load(tmp_path / "out")
     assert "Upgrade Supergram" in extract("grey owl")[2]
+
+
+@pytest.mark.parametrize("fails", [False, True])
+def test_temporary_files_go_under_the_temp_location_and_are_removed(tmp_path, command, monkeypatch, fails):
+    seen = []
+
+    def seal(*arguments, original=Generation.seal):
+        seen.extend(tmp_path.glob("temp/*/*.arrow"))
+        if fails:
+            raise OSError(28, "No space left on device")
+        return original(*arguments)
+
+    monkeypatch.setattr(Generation, "seal", seal)
+    status = command("extract", SAMPLE, "-o", tmp_path / "out", "--temp_location", tmp_path / "temp")[0]
+    assert (status, bool(seen), os.listdir(tmp_path / "temp")) == (fails, True, [])

@@ -1,10 +1,14 @@
 import os
 
 import apache_beam as beam
+import pyarrow.parquet as pq
 import pytest
+from apache_beam.metrics import MetricsFilter
 from apache_beam.testing.util import assert_that, equal_to
 
 import supergram
+import transforms.parking
+import transforms.passes
 from supergram import Document
 from supergram.corpus import parts
 from supergram.counting import passes
@@ -54,3 +58,31 @@ def test_read_documents(tmp_path):
 def test_options_are_checked_at_construction():
     with pytest.raises(ValueError, match="Unknown scope 'page'"):
         ExtractTerms(scope="page")
+
+
+@pytest.mark.parametrize("method", ["cps2", "blend", "cooccurrence"])
+def test_bundles_may_run_twice_and_shards_may_spill(tmp_path, monkeypatch, method):
+    expected = supergram.extract(DOCUMENTS, method=method)
+    monkeypatch.setattr(passes, "_WORDS_PER_SHARD", 500)
+    monkeypatch.setattr(transforms.passes, "_HELD_BYTES", 20_000)
+    monkeypatch.setattr(transforms.parking, "_SMALL_BYTES", 0)
+    with local_pipeline(direct_runner_bundle_repeat=1) as pipeline:
+        (
+            pipeline
+            | beam.Create(DOCUMENTS)
+            | ExtractTerms(method=method, batch_size=2000)
+            | WriteTables(tmp_path)
+        )
+    assert_same_tables(supergram.load(tmp_path), expected)
+    assert len(pq.read_table(tmp_path / "occurrences")) == len(expected.occurrences)
+
+
+def test_metrics_count_documents_words_and_rejections():
+    pipeline = local_pipeline()
+    pipeline | beam.Create(["red fox", "a grey owl", " "]) | ExtractTerms()
+    counters = pipeline.run().metrics().query(MetricsFilter().with_namespace("supergram"))["counters"]
+    assert {one.key.metric.name: one.committed for one in counters} == {
+        "documents": 2,
+        "words": 5,
+        "rejected": 1,
+    }

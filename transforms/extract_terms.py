@@ -5,10 +5,13 @@ from functools import partial
 from typing import Any
 
 import apache_beam as beam
+import pyarrow as pa
+from apache_beam.metrics import Metrics
 
 from supergram.counting.passes import stages_of
 from supergram.lists import extract_batches
 from supergram.methods import method_for
+from supergram.results.manifest import totals_of
 from supergram.results.tables import SCHEMAS
 from supergram.settings import Settings
 from transforms import progress
@@ -53,10 +56,10 @@ class ExtractTerms(beam.PTransform):
         run = documents.pipeline | "Settings" >> beam.Create([settings])
         if not self._scratch:
             tables | _RemoveWhenDone(scratch)
-        return tables | {
-            "rejected": [*rejected, tables["rejected"]] | "AllRejected" >> beam.Flatten(),
-            "settings": run,
-        }
+        tables["rejected"] = [*rejected, tables["rejected"]] | "AllRejected" >> beam.Flatten()
+        for name in ("documents", "rejected"):
+            tables[name] | f"Count {name}" >> beam.Map(_count, name)
+        return tables | {"settings": run}
 
 
 class _Extraction(beam.PTransform):
@@ -93,6 +96,12 @@ class _ExtractEachDocument(_Extraction):
             >> beam.FlatMap(_extract, self._settings, self._scratch, references).with_outputs(*SCHEMAS)
         )
         return {name: outputs[name] for name in SCHEMAS}
+
+
+def _count(chunk: pa.Table, name: str) -> None:
+    """The metrics `documents`, `words` and `rejected`."""
+    for total, amount in totals_of(name, chunk).items():
+        Metrics.counter("supergram", total).inc(amount)
 
 
 def _extract(

@@ -21,8 +21,8 @@ from supergram.tokens.segment import Size
 if TYPE_CHECKING:
     from supergram.counting.sieve import Sieve
 
-_WORDS_PER_SHARD = 2_000_000
-_MOST_SHARDS = 256
+_WORDS_PER_SHARD = 6_500_000
+_MOST_SHARDS = 1024
 
 
 _NOTHING = Tally(np.zeros(0, np.uint64), {}, {})

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -68,8 +69,13 @@ class Tally:
         return self.take(np.flatnonzero(kept))
 
     def shards(self, count: int) -> Iterator[tuple[int, "Tally"]]:
-        for shard, rows in enumerate(rows_by_shard(self.keys, count)):
-            yield shard, self.take(rows)
+        if count == 1:
+            yield 0, self
+            return
+        order, bounds = _order_by_shard(self.keys, count.bit_length() - 1)
+        ordered = self.take(order)
+        for shard, (start, stop) in enumerate(pairwise(bounds.tolist())):
+            yield shard, ordered.take(slice(start, stop))
 
 
 def rows_by_shard(keys: Keys, count: int) -> list[Indices | slice]:

@@ -20,6 +20,7 @@ class Source(NamedTuple):
     path: str
     name: str
     size: int
+    stamp: str = ""
     span: Span | None = None
 
 
@@ -43,10 +44,10 @@ def _sources_in(given: str, files: Files) -> Iterator[Source]:
     results = tuple(
         file.path.removesuffix(MARKER) for file in listing if _slashed(file.path).endswith(MARKER)
     )
-    for path, size in listing:
+    for path, size, stamp in listing:
         name = _slashed(path.removeprefix(base)).lstrip("/")
         if is_file or not (is_skipped(name) or path.startswith(results)):
-            yield Source(path if is_remote(path) else os.path.abspath(path), name, size)
+            yield Source(path if is_remote(path) else os.path.abspath(path), name, size, stamp)
 
 
 def _fixed_folders(pattern: str) -> str:

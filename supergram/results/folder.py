@@ -31,7 +31,8 @@ class ResultFolder:
             raise UsageError(
                 f"{self.path}: not empty, and not a Supergram result. Choose a new or empty folder."
             )
-        self.files.create(f"{self.path}/{MARKER}").close()
+        with self.files.create(f"{self.path}/{MARKER}") as marker:
+            marker.write(b"\n")  # Beam cannot make an empty object in S3.
 
     def has_result(self) -> bool:
         return self.files.exists(f"{self.path}/{MANIFEST}")
@@ -98,11 +99,10 @@ class ResultFolder:
                 os.replace(staged, link)
 
     def _copy_manifest(self, generation: Generation, destination: str) -> None:
-        with (
-            self.files.open(f"{generation.path}/{MANIFEST}") as sealed,
-            self.files.create(destination) as copy,
-        ):
-            copy.write(sealed.read())
+        with self.files.open(f"{generation.path}/{MANIFEST}") as sealed:
+            manifest = sealed.read()  # First, since closing a remote file publishes it even after an error.
+        with self.files.create(destination) as copy:
+            copy.write(manifest)
 
     def _is_committed(self, generation: Generation) -> bool:
         with suppress(SupergramError):
@@ -127,7 +127,7 @@ class ResultFolder:
 
 def _flush(generation: Generation) -> None:
     """The old generation is about to go, so the new one must survive a power cut."""
-    for path, _ in generation.files.walk(generation.path):
+    for path, *_ in generation.files.walk(generation.path):
         with open(path, "r+b") as file:
             os.fsync(file.fileno())
 

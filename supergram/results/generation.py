@@ -77,7 +77,7 @@ class Generation:
         return manifest
 
     def _keep_only(self, table: str, names: set[str]) -> None:
-        for path, _ in list(self.files.walk(f"{self.path}/{table}")):
+        for path, *_ in list(self.files.walk(f"{self.path}/{table}")):
             if path.replace("\\", "/").rpartition("/")[2] not in names:
                 self.files.remove(path)
 
