@@ -4,8 +4,12 @@ BIN = $(VENV)/bin
 CORPUS ?= examples/sample-act.txt
 FORMATS ?=
 DATA ?= ../shared/data
+FLINK_VERSION ?= 1.20
+BEAM_VERSION ?= 2.79.0
+FLINK_SERVER = beam-runners-flink-$(FLINK_VERSION)-job-server
+FLINK_JAR ?= build/flink/$(FLINK_SERVER)-$(BEAM_VERSION).jar
 
-.PHONY: run test lint bench quality clean
+.PHONY: run test test-flink test-portable flink-jar lint bench quality clean
 
 run: $(VENV)/.product
 	$(BIN)/supergram extract examples/sample-act.txt -o out
@@ -13,6 +17,18 @@ run: $(VENV)/.product
 
 test: $(VENV)/.dev
 	$(BIN)/pytest -q
+
+# Needs Java, and Maven unless FLINK_JAR names a job server. SUPERGRAM_FULL=1 adds a real corpus.
+test-flink: $(VENV)/.dev flink-jar
+	FLINK_JAR="$(FLINK_JAR)" $(BIN)/pytest -q tests/flink -k "not stand_in"
+
+# The same tests on Beam's job server in Python, which needs neither.
+test-portable: $(VENV)/.dev
+	$(BIN)/pytest -q tests/flink -k stand_in
+
+flink-jar:
+	test -f "$(FLINK_JAR)" || mvn --batch-mode --quiet dependency:copy -DoutputDirectory=build/flink \
+		-Dartifact=org.apache.beam:$(FLINK_SERVER):$(BEAM_VERSION)
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .

@@ -14,6 +14,8 @@ from supergram.errors import UsageError
 
 # DirectRunner would first try to download Prism, so these names all mean FnApiRunner.
 _LOCAL_RUNNERS = ("direct", "switchingdirect", "fnapi")
+# Beam downloads the job server of each of these, unless this option says where it is.
+_JOB_SERVERS = {"flink": "flink_job_server_jar", "spark": "spark_job_server_jar", "prism": "prism_location"}
 _views: dict[type[PipelineOptions], tuple[Any, PipelineOptions]] = {}
 
 
@@ -47,7 +49,25 @@ def split_off_beam_flags(arguments: list[str], ours: argparse.ArgumentParser) ->
 
 
 def is_local(runner: str | None) -> bool:
-    return (runner or "direct").lower().rpartition(".")[2].removesuffix("runner") in _LOCAL_RUNNERS
+    return _short_name(runner) in _LOCAL_RUNNERS
+
+
+def _short_name(runner: str | None) -> str:
+    return (runner or "direct").lower().rpartition(".")[2].removesuffix("runner")
+
+
+def _require_job_server(runner: str, options: PipelineOptions) -> None:
+    name = _short_name(runner)
+    if name != "portable" and name not in _JOB_SERVERS:
+        return
+    given = options.get_all_options()
+    if given["job_endpoint"]:
+        return
+    needed = f"--runner {runner} needs --job_endpoint HOST:PORT of a running job server"
+    if name == "portable":
+        raise UsageError(f"{needed}.")
+    if not given[option := _JOB_SERVERS[name]]:
+        raise UsageError(f"{needed}, or --{option} PATH to start one. Supergram does not download it.")
 
 
 class _Options(PipelineOptions):
@@ -72,6 +92,7 @@ def make_pipeline(flags: list[str], workers: int | None) -> beam.Pipeline:
         return beam.Pipeline(FnApiRunner(), options)
     if workers:
         raise UsageError(f"--workers is for the local runner. {runner} has options of its own.")
+    _require_job_server(runner, options)
     try:
         return beam.Pipeline(create_runner(runner), options)
     except (ValueError, ImportError) as error:

@@ -1,0 +1,28 @@
+"""What the command says about a job server before it starts one. tests/flink runs jobs on them."""
+
+import pytest
+from apache_beam.options.pipeline_options import FlinkRunnerOptions
+
+from pipeline.beam_options import make_pipeline
+from supergram.errors import UsageError
+
+
+@pytest.mark.parametrize(
+    ("runner", "needed"),
+    [
+        ("FlinkRunner", "--flink_job_server_jar"),
+        ("flink", "--flink_job_server_jar"),
+        ("SparkRunner", "--spark_job_server_jar"),
+        ("PrismRunner", "--prism_location"),
+        ("PortableRunner", "--job_endpoint"),
+    ],
+)
+def test_beam_is_never_left_to_download_a_job_server(runner, needed):
+    with pytest.raises(UsageError, match=needed):
+        make_pipeline(["--runner", runner], None)
+
+
+@pytest.mark.parametrize("server", ["--flink_job_server_jar=server.jar", "--job_endpoint=localhost:8099"])
+def test_flink_takes_a_jar_or_a_running_server(server):
+    pipeline = make_pipeline(["--runner", "FlinkRunner", server, "--parallelism", "2"], None)
+    assert pipeline.options.view_as(FlinkRunnerOptions).parallelism == 2
