@@ -9,7 +9,7 @@ BEAM_VERSION ?= 2.79.0
 FLINK_SERVER = beam-runners-flink-$(FLINK_VERSION)-job-server
 FLINK_JAR ?= build/flink/$(FLINK_SERVER)-$(BEAM_VERSION).jar
 
-.PHONY: run test test-flink test-portable flink-jar lint bench quality clean
+.PHONY: run test test-cloud test-flink test-portable flink-jar lint bench quality clean
 
 run: $(VENV)/.product
 	$(BIN)/supergram extract examples/sample-act.txt -o out
@@ -29,6 +29,18 @@ test-portable: $(VENV)/.dev
 flink-jar:
 	test -f "$(FLINK_JAR)" || mvn --batch-mode --quiet dependency:copy -DoutputDirectory=build/flink \
 		-Dartifact=org.apache.beam:$(FLINK_SERVER):$(BEAM_VERSION)
+
+# In an environment of its own, since the cloud clients slow every import of Beam.
+test-cloud: $(VENV)-cloud/.installed
+	$(VENV)-cloud/bin/pytest -q tests/cloud
+
+# pip takes minutes over these clients, but is still there for an index that only it is set up for.
+$(VENV)-cloud/.installed: setup.py requirements.txt
+	$(PYTHON) -m venv $(VENV)-cloud
+	$(VENV)-cloud/bin/pip install --quiet uv
+	$(VENV)-cloud/bin/uv pip install --quiet --python $(VENV)-cloud/bin/python --editable ".[cloud-test]" \
+		|| $(VENV)-cloud/bin/pip install --quiet --editable ".[cloud-test]"
+	touch $@
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .
@@ -50,7 +62,7 @@ quality: $(VENV)/.product
 	$(BIN)/python -m benchmarks.ripper $(DATA)/acter
 
 clean:
-	rm -rf $(VENV) out build dist *.egg-info
+	rm -rf $(VENV) $(VENV)-cloud out build dist *.egg-info
 
 $(VENV)/.product: setup.py requirements.txt
 	$(PYTHON) -m venv $(VENV)

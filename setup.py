@@ -18,6 +18,9 @@ setup(
     package_data={"supergram": ["py.typed"], "supergram.languages": ["*/*"], "transforms": ["py.typed"]},
     install_requires=REQUIREMENTS,
     extras_require={
+        "aws": ["apache-beam[aws]"],
+        "gcp": ["apache-beam[gcp]"],
+        "cloud-test": ["apache-beam[aws,gcp]", "hypothesis>=6.100", "moto[server]>=5", "pytest>=8"],
         "dev": [
             *("hypothesis>=6.100", "import-linter>=2", "mypy>=1.10", "pytest>=8", "ruff>=0.6"),
             *("fpdf2>=2.8", "python-docx>=1.1", "reportlab>=4"),  # to make documents for the tests

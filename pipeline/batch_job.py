@@ -1,12 +1,15 @@
 """The batch job: from files to a committed result."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import apache_beam as beam
 from apache_beam.io.filesystems import FileSystems
 
 from supergram.errors import SupergramError
-from supergram.reading.sources import find_sources
+from supergram.reading.references import IN_MEMORY, Reference
+from supergram.reading.sources import Source, find_sources
+from supergram.results.generation import Generation
 from supergram.settings import Settings
 from transforms import ExtractTerms
 from transforms.files import files_for
@@ -28,6 +31,16 @@ def run_batch_job(pipeline: beam.Pipeline, inputs: Sequence[str], out: str, sett
             run_to_the_end(pipeline)
         finally:
             scratch.remove()
+
+
+def build_batch_job(pipeline: beam.Pipeline, inputs: Sequence[str], out: str, settings: Settings) -> None:
+    """For --dry_run. Nothing is listed, read or written, so each input stands for one file."""
+    sources = [Source(path, path.rpartition("/")[2], 0) for path in inputs]
+    settings = replace(settings, reference=tuple(Reference(IN_MEMORY, ("",)) for _ in settings.reference))
+    generation = Generation(out.rstrip("/"), files_for(out))
+    shares = pipeline | ListFiles(sources, settings.fields)
+    shares | ExtractTerms(settings, scratch=f"{generation.path}-scratch") | WriteGeneration(generation)
+    run_to_the_end(pipeline)
 
 
 def run_to_the_end(pipeline: beam.Pipeline) -> None:

@@ -10,6 +10,7 @@ from apache_beam.options.pipeline_options import _BeamArgumentParser as BeamPars
 from apache_beam.runners.portability.fn_api_runner import FnApiRunner
 from apache_beam.runners.runner import create_runner
 
+from pipeline.dataflow import prepare_for_dataflow
 from supergram.errors import UsageError
 
 # DirectRunner would first try to download Prism, so these names all mean FnApiRunner.
@@ -26,7 +27,8 @@ def split_off_beam_flags(arguments: list[str], ours: argparse.ArgumentParser) ->
         options._add_argparse_args(theirs)
     flags: list[str] = []
     rest: list[str] = []
-    remaining = iter(arguments)
+    # To Beam, --dry_run takes a value.
+    remaining = ("--dry_run=true" if argument == "--dry_run" else argument for argument in arguments)
     for argument in remaining:
         name, has_value, _ = argument.partition("=")
         action = None if name in ours._option_string_actions else theirs._option_string_actions.get(name)
@@ -83,6 +85,7 @@ class _Options(PipelineOptions):
 
 def make_pipeline(flags: list[str], workers: int | None) -> beam.Pipeline:
     options = _Options(flags, pipeline_type_check=False)
+    prepare_for_dataflow(options)
     runner = options.view_as(StandardOptions).runner
     if is_local(runner):
         direct = options.view_as(DirectOptions)

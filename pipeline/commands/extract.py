@@ -16,13 +16,20 @@ def run(options: argparse.Namespace) -> None:
     started = time.monotonic()
     settings = settings_from(options)
 
-    from pipeline.batch_job import run_batch_job
+    from pipeline.batch_job import build_batch_job, run_batch_job
     from pipeline.beam_options import make_pipeline
+    from pipeline.dataflow import check_paths, is_dry_run
     from pipeline.opening import open_out
     from pipeline.progress_bar import showing_progress
     from pipeline.summary import summarise
 
     pipeline = make_pipeline(options.beam_flags, options.workers)
+    references = [reference.path for reference in settings.reference]
+    check_paths(pipeline.options, [*options.inputs, options.out, *references])
+    if is_dry_run(pipeline.options):
+        build_batch_job(pipeline, options.inputs, options.out, settings)
+        print("Dry run: the Dataflow job was built, and not submitted. Nothing was read or written.")
+        return
     with nullcontext() if options.quiet else showing_progress():
         run_batch_job(pipeline, options.inputs, options.out, settings)
     summarise(open_out(options.out), options.out, time.monotonic() - started)

@@ -1,0 +1,161 @@
+"""From s3:// to s3://, against moto on loopback."""
+
+import gzip
+import io
+import json
+import os
+import secrets
+import subprocess
+import sys
+import zipfile
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+from apache_beam.io.filesystems import FileSystems
+
+import supergram
+from pipeline.opening import open_out
+from supergram.results.layout import GENERATIONS, MANIFEST, MARKER
+from supergram.results.tables import SCHEMAS
+from tests.conftest import ROOT, SAMPLE
+from transforms.files import files_for
+
+boto3 = pytest.importorskip("boto3", reason="needs the cloud-test extra: make test-cloud")
+moto = pytest.importorskip("moto.server", reason="needs the cloud-test extra: make test-cloud")
+
+
+@pytest.fixture(scope="module")
+def endpoint():
+    server = moto.ThreadedMotoServer("127.0.0.1", 0, verbose=False)
+    server.start()
+    yield f"http://127.0.0.1:{server.get_host_and_port()[1]}"
+    server.stop()
+
+
+@pytest.fixture
+def bucket(endpoint, allow_only, monkeypatch):
+    allow_only("127.0.0.1")
+    for name in list(os.environ):
+        if name.startswith("AWS_") or name.lower().endswith("_proxy"):
+            monkeypatch.delenv(name)
+    for name, value in {
+        "AWS_ACCESS_KEY_ID": "dummy",
+        "AWS_SECRET_ACCESS_KEY": "dummy",
+        "AWS_DEFAULT_REGION": "us-east-1",
+        "AWS_EC2_METADATA_DISABLED": "true",
+        "AWS_CONFIG_FILE": os.devnull,
+        "AWS_SHARED_CREDENTIALS_FILE": os.devnull,
+        "AWS_ENDPOINT_URL": endpoint,
+    }.items():
+        monkeypatch.setenv(name, value)
+    monkeypatch.setattr(FileSystems, "_pipeline_options", None)
+    return boto3.Session().resource("s3").create_bucket(Bucket=f"test-{secrets.token_hex(4)}")
+
+
+@pytest.fixture
+def corpus(bucket, tmp_path):
+    """The same files in a local folder, and under in/."""
+    text = SAMPLE.read_text(encoding="utf-8")
+    table, archive = io.BytesIO(), io.BytesIO()
+    pq.write_table(pa.table({"text": [text[:3000], text[3000:]]}), table)
+    with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED) as members:
+        members.writestr("member.txt", text[1000:])
+    for name, data in {
+        "act.txt": text.encode(),
+        "old [1]/act.txt": text[500:].encode(),
+        "packed.txt.gz": gzip.compress(text[:-500].encode()),
+        "rows.parquet": table.getvalue(),
+        "bundle.zip": archive.getvalue(),
+        "broken.pdf": b"%PDF-1.7 and no more",
+        ".hidden/note.txt": b"Not an input.",
+    }.items():
+        (path := tmp_path / "in" / name).parent.mkdir(exist_ok=True)
+        path.write_bytes(data)
+        bucket.put_object(Key=f"in/{name}", Body=data)
+    bucket.put_object(Key="in/", Body=b"")  # As the console makes a folder.
+    return tmp_path / "in"
+
+
+def keys(bucket, prefix=""):
+    return {item.key.removeprefix(prefix) for item in bucket.objects.filter(Prefix=prefix)}
+
+
+def contents(result):
+    tables = {name: result.table(name) for name in SCHEMAS}
+    return {
+        name: table.select([column for column in table.column_names if column != "source"]).to_pylist()
+        for name, table in tables.items()
+    }
+
+
+def test_a_folder_then_a_glob_give_the_local_results(
+    bucket, corpus, endpoint, command, tmp_path, monkeypatch
+):
+    root, out = f"s3://{bucket.name}", f"s3://{bucket.name}/out"
+    for given, documents, flags in [("", 6, []), ("/**/*.txt", 2, ["--temp_location", f"{root}/temp"])]:
+        with monkeypatch.context() as patch:
+            patch.delenv("AWS_ENDPOINT_URL")  # The flag alone must reach every step.
+            status, _, messages = command(
+                "extract", f"{root}/in{given}", "-o", out, "--s3_endpoint_url", endpoint, *flags
+            )
+        assert status == 0, messages
+        remote = open_out(out)
+        assert remote.run["totals"]["documents"] == documents
+        found = contents(remote)
+        assert command("extract", f"{corpus}{given}", "-o", tmp_path / "out")[0] == 0
+        assert found == contents(supergram.load(tmp_path / "out"))
+
+        # Neither scratch nor an earlier generation is left.
+        tables = json.load(bucket.Object(f"out/{MANIFEST}").get()["Body"])["tables"].values()
+        files = {f"{table['path']}/{file}" for table in tables for file in table["files"]}
+        (generation,) = {file.split("/")[1] for file in files}
+        assert keys(bucket, "out/") == files | {MARKER, MANIFEST, f"{GENERATIONS}/{generation}/{MANIFEST}"}
+        assert not keys(bucket, "temp")
+
+    # A new process has no pipeline, and only the environment to go by.
+    shown = subprocess.run(
+        [sys.executable, "-m", "pipeline", "show", out], cwd=ROOT, capture_output=True, text=True, check=False
+    )
+    assert shown.returncode == 0, shown.stderr
+    assert found["terms"][0]["term"] in shown.stdout
+
+
+def test_a_foreign_folder_is_refused(bucket, corpus, command):
+    bucket.put_object(Key="out/thesis.txt", Body=b"Mine.")
+    status, _, messages = command("extract", f"s3://{bucket.name}/in", "-o", f"s3://{bucket.name}/out")
+    assert (status, keys(bucket, "out/")) == (2, {"thesis.txt"})
+    assert "not empty" in messages
+
+
+def test_what_is_missing_is_named(bucket, corpus, command):
+    root = f"s3://{bucket.name}"
+    for arguments, expected in [
+        (("extract", f"{root}/absent", "-o", f"{root}/out"), "absent: no such file"),
+        (("extract", f"{root}/in", "-o", "s3://absent/out"), "s3://absent/out"),
+        (("show", f"{root}/absent"), f"{root}/absent"),
+    ]:
+        status, _, messages = command(*arguments)
+        assert status
+        assert expected in messages
+
+
+@pytest.mark.parametrize(
+    "pattern", ["*.txt", "**/*.txt", "old*", "old [[]1]/*", "old [1]/act.txt", "a?t.*", "z*"]
+)
+def test_globs_match_as_on_a_disk(bucket, corpus, pattern):
+    def matched(root):
+        found = files_for(root).match(f"{root}/{pattern}")
+        return {(file.path.removeprefix(root), file.size) for file in found if "/." not in file.path}
+
+    assert matched(f"s3://{bucket.name}/in") == matched(str(corpus))
+
+
+def test_a_stamp_follows_its_file(bucket):
+    path, stamps = f"s3://{bucket.name}/a.txt", []
+    for body in (b"one", b"three"):
+        bucket.put_object(Key="a.txt", Body=body)
+        (file,) = files_for(path).match(path)
+        assert list(files_for(path).walk(f"s3://{bucket.name}")) == [file]
+        stamps.append(file.stamp)
+    assert stamps[0] != stamps[1]
