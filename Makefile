@@ -9,7 +9,7 @@ BEAM_VERSION ?= 2.79.0
 FLINK_SERVER = beam-runners-flink-$(FLINK_VERSION)-job-server
 FLINK_JAR ?= build/flink/$(FLINK_SERVER)-$(BEAM_VERSION).jar
 
-.PHONY: run test test-cloud test-flink test-portable flink-jar lint bench quality clean
+.PHONY: run test test-cloud test-flink test-portable flink-jar lint bench bench-scale quality clean
 
 run: $(VENV)/.product
 	$(BIN)/supergram extract examples/sample-act.txt -o out
@@ -53,6 +53,9 @@ bench: $(VENV)/.bench
 	$(BIN)/python -m benchmarks.methods $(firstword $(CORPUS))
 	$(BIN)/python -m benchmarks.startup
 	$(BIN)/python -m benchmarks.readers $(FORMATS)
+
+bench-scale: $(VENV)/.product
+	$(BIN)/python -m benchmarks.scale
 
 quality: $(VENV)/.product
 	$(BIN)/python -m benchmarks.quality $(DATA)

@@ -17,7 +17,8 @@ SHAPES = [
     ("One text of 500 MB", "one.txt", 92_000_000, 4000),
     ("A million documents of 20 words", "tiny.jsonl", 20_000_000, 20),
 ]
-_WRITE = "import sys, pathlib, benchmarks.synthetic as s; s.write(pathlib.Path(sys.argv[1]), *map(int, sys.argv[2:]))"
+_WRITE = """import pathlib, sys, benchmarks.synthetic
+benchmarks.synthetic.write(pathlib.Path(sys.argv[1]), *map(int, sys.argv[2:]))"""
 
 
 def main() -> None:

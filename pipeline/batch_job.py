@@ -51,6 +51,6 @@ def run_to_the_end(pipeline: beam.Pipeline) -> None:
         causes: list[BaseException] = [error]
         while cause := causes[-1].__cause__ or causes[-1].__context__:
             causes.append(cause)
-        if plain := [cause for cause in causes if isinstance(cause, OSError | SupergramError)]:
+        if plain := [cause for cause in causes if isinstance(cause, OSError | MemoryError | SupergramError)]:
             raise plain[-1] from None
         raise

@@ -75,7 +75,7 @@ def _check_installed() -> None:
     try:
         import apache_beam.runners.dataflow.internal.apiclient  # noqa: F401
     except ImportError as error:
-        raise UsageError("Dataflow needs the gcp extra: pip install 'supergram[gcp]'.") from error
+        raise UsageError("Dataflow needs the gcp extra: pip install '.[gcp]' in a checkout.") from error
 
 
 def _size_workers(options: PipelineOptions) -> None:

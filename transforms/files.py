@@ -84,7 +84,7 @@ def files_for(path: str) -> Files:
         try:
             import_module(module)
         except ImportError as error:
-            raise UsageError(f"{path}: needs the {extra} extra: pip install 'supergram[{extra}]'.") from error
+            raise UsageError(f"{path}: needs the {extra} extra: pip install '.[{extra}]' in a checkout.") from error
     try:
         _system(path)
     except (ValueError, RuntimeError, ImportError) as error:
