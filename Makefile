@@ -16,7 +16,8 @@ run: $(VENV)/.product
 	$(BIN)/supergram show out
 
 test: $(VENV)/.dev
-	$(BIN)/pytest -q
+	$(BIN)/python -m supergram.precompile
+	$(BIN)/pytest -q --numprocesses auto
 
 # Needs Java, and Maven unless FLINK_JAR names a job server. SUPERGRAM_FULL=1 adds a real corpus.
 test-flink: $(VENV)/.dev flink-jar

@@ -22,7 +22,14 @@ setup(
         "gcp": ["apache-beam[gcp]"],
         "cloud-test": ["apache-beam[aws,gcp]", "hypothesis>=6.100", "moto[server]>=5", "pytest>=8"],
         "dev": [
-            *("hypothesis>=6.100", "import-linter>=2", "mypy>=1.10", "pytest>=8", "ruff>=0.6"),
+            *(
+                "hypothesis>=6.100",
+                "import-linter>=2",
+                "mypy>=1.10",
+                "pytest>=8",
+                "pytest-xdist>=3",
+                "ruff>=0.6",
+            ),
             *("fpdf2>=2.8", "python-docx>=1.1", "reportlab>=4"),  # to make documents for the tests
             "scipy",  # an independent check of chi-squared
         ],

@@ -7,15 +7,23 @@ import apache_beam as beam
 from apache_beam.io.filesystems import FileSystems
 
 from supergram.errors import SupergramError
+from supergram.reading.document import Rejection
 from supergram.reading.references import IN_MEMORY, Reference
 from supergram.reading.sources import Source, find_sources
-from supergram.results.generation import Generation
+from supergram.results.generation import Generation, Receipt
+from supergram.results.layout import TOKENS
+from supergram.results.store import KnownFile, files_table
 from supergram.settings import Settings
 from transforms import ExtractTerms
+from transforms.batching import StoredBatch
+from transforms.cataloguing import Pruning
+from transforms.extract_terms import Plan
 from transforms.files import files_for
 from transforms.reading import ListFiles
 from transforms.scratch import Scratch
 from transforms.writing import WriteGeneration, result_folder
+
+_BYTES_PER_CATALOG_SHARD = 100_000_000
 
 
 def run_batch_job(pipeline: beam.Pipeline, inputs: Sequence[str], out: str, settings: Settings) -> None:
@@ -23,14 +31,33 @@ def run_batch_job(pipeline: beam.Pipeline, inputs: Sequence[str], out: str, sett
     if not (sources := find_sources(inputs, files_for)):
         raise SupergramError(f"No readable document. There are no files in {', '.join(inputs)}.")
     with result_folder(out).writing() as generation:
-        # Beside the generations by default: every worker reaches it, and after a kill the next run clears it.
-        scratch = Scratch.in_temp_location(pipeline) or Scratch(f"{generation.path}-scratch")
-        try:
-            shares = pipeline | ListFiles(sources, settings.fields)
-            shares | ExtractTerms(settings, scratch=scratch.folder) | WriteGeneration(generation)
-            run_to_the_end(pipeline)
-        finally:
-            scratch.remove()
+        registry = generation.write("files", files_table(map(KnownFile.of, sources)))
+        fill_generation(pipeline, generation, settings, sources, written=[registry])
+
+
+def fill_generation(
+    pipeline: beam.Pipeline,
+    generation: Generation,
+    settings: Settings,
+    sources: Sequence[Source],
+    *,
+    others: Sequence[StoredBatch | Rejection] = (),
+    written: Sequence[Receipt] = (),
+    pruning: Pruning | None = None,
+    keep_segments: bool = True,
+) -> None:
+    """Extract from the files and the other inputs, and seal the generation with what was `written` to it."""
+    # Beside the generations by default: every worker reaches it, and after a kill the next run clears it.
+    scratch = Scratch.in_temp_location(pipeline) or Scratch(f"{generation.path}-scratch")
+    store = Scratch(f"{generation.path}/{TOKENS}") if keep_segments else None
+    size = sum(source.size for source in sources) + len(others) * settings.batch_size // 4
+    plan = Plan(scratch, store, 1 + size // _BYTES_PER_CATALOG_SHARD, pruning)
+    try:
+        inputs = pipeline | ListFiles(sources, settings.fields, others)
+        inputs | ExtractTerms(settings, plan=plan) | WriteGeneration(generation, written)
+        run_to_the_end(pipeline)
+    finally:
+        scratch.remove()
 
 
 def build_batch_job(pipeline: beam.Pipeline, inputs: Sequence[str], out: str, settings: Settings) -> None:
@@ -39,7 +66,11 @@ def build_batch_job(pipeline: beam.Pipeline, inputs: Sequence[str], out: str, se
     settings = replace(settings, reference=tuple(Reference(IN_MEMORY, ("",)) for _ in settings.reference))
     generation = Generation(out.rstrip("/"), files_for(out))
     shares = pipeline | ListFiles(sources, settings.fields)
-    shares | ExtractTerms(settings, scratch=f"{generation.path}-scratch") | WriteGeneration(generation)
+    (
+        shares
+        | ExtractTerms(settings, plan=Plan(Scratch(f"{generation.path}-scratch")))
+        | WriteGeneration(generation)
+    )
     run_to_the_end(pipeline)
 
 

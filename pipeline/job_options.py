@@ -1,7 +1,10 @@
 """The options of the commands that run a job."""
 
 import argparse
+import re
 from dataclasses import fields
+from datetime import UTC, datetime
+from typing import Any
 
 from supergram.methods import DEFAULT_METHOD, METHODS
 from supergram.settings import SCOPES, Settings
@@ -18,6 +21,9 @@ def add_job_arguments(parser: argparse.ArgumentParser) -> None:
 
     add("--text-field", metavar="NAME", help="the field of a collection that holds the text (default: text)")
     add("--id-field", metavar="NAME", help="the field that names each record (default: id, if there is one)")
+
+    add("--all-versions", action=argparse.BooleanOptionalAction, help="count copies and old versions too")
+    add("--id-pattern", metavar="REGEX", help="finds the act (group 1) and its version (group 2) in an id")
 
     add = parser.add_argument_group("thresholds").add_argument
     add("--min-frequency", type=int, metavar="N", help="occurrences that a term needs (default: by size)")
@@ -45,21 +51,15 @@ def add_job_arguments(parser: argparse.ArgumentParser) -> None:
     add("--rules", metavar="FILE", help="what `supergram train` wrote")
 
     add = parser.add_argument_group("running").add_argument
-    add(
-        "--no-occurrences",
-        dest="occurrences",
-        action="store_false",
-        default=None,
-        help="leave that table empty",
-    )
+    add("--occurrences", action=argparse.BooleanOptionalAction, help="fill that table (the default)")
     add("--max-rejected", type=share, metavar="SHARE", help="fail if more is rejected, such as 0.1 or 10%%")
     add("--workers", type=positive, metavar="N", help="local workers (default: one for each core)")
     add("--batch-size", type=int, metavar="BYTES", help="text in one unit of work (default: a megabyte)")
     add("--quiet", action="store_true", help="print only warnings and errors")
 
 
-def settings_from(options: argparse.Namespace) -> Settings:
-    return Settings.from_options(**{field.name: getattr(options, field.name) for field in fields(Settings)})
+def given_options(options: argparse.Namespace) -> dict[str, Any]:
+    return {field.name: getattr(options, field.name) for field in fields(Settings)}
 
 
 def positive(text: str) -> int:
@@ -70,3 +70,19 @@ def positive(text: str) -> int:
 
 def share(text: str) -> float:
     return float(text[:-1]) / 100 if text.endswith("%") else float(text)
+
+
+def duration(text: str) -> int:
+    """In seconds."""
+    if not (match := re.fullmatch(r"([1-9]\d{0,8})([smhd])", text.lower())):
+        raise argparse.ArgumentTypeError(f"must be a time such as 30s, 10m, 1h or 1d, not {text!r}")
+    return int(match[1]) * {"s": 1, "m": 60, "h": 3600, "d": 86_400}[match[2]]
+
+
+def moment(text: str) -> datetime:
+    """Without a zone, it is in UTC."""
+    try:
+        given = datetime.fromisoformat(text)
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"must be a date such as 2027-01-31, not {text!r}") from None
+    return given if given.tzinfo else given.replace(tzinfo=UTC)

@@ -1,5 +1,6 @@
 """The top terms of a result, as text."""
 
+from datetime import datetime
 from itertools import groupby, islice
 
 import pyarrow as pa
@@ -8,6 +9,7 @@ import pyarrow.compute as pc
 from pipeline.terminal import columns, counted, printable
 from supergram.results.result import Result
 
+_CHANGE_COLUMNS = ("change", "term", "before", "after")
 _COLUMNS = ("rank", "term", "kind", "frequency", "documents", "score")
 
 
@@ -27,6 +29,33 @@ def term_listing(result: Result, top: int, most_lists: int | None = None, **equa
         heading = f"{printable(document)} ({language})" if document else language
         blocks.append(f"{heading}\n{listing}" if result.run["totals"]["lists"] > 1 else listing)
     return "\n\n".join(blocks)
+
+
+def change_listing(result: Result, top: int, since: datetime | None, **equal_to: str | None) -> str:
+    """For each run, the largest changes of each kind."""
+    changes = rows_where(result.changes, **equal_to)
+    if since:
+        changes = changes.filter(pc.greater_equal(changes["time"], pa.scalar(since, changes["time"].type)))
+    changes = changes.append_column("size", pc.abs(pc.subtract(changes["after"], changes["before"])))
+    order = [("run", "descending"), ("change", "descending"), ("size", "descending"), ("term", "ascending")]
+    blocks = []
+    for time, own in groupby(changes.sort_by(order).to_pylist(), key=lambda row: row["time"]):
+        kinds = [list(rows) for _, rows in groupby(own, key=lambda row: row["change"])]
+        rows = [
+            [*(row[name] for name in _CHANGE_COLUMNS), _some(row["documents"])]
+            for kind in kinds
+            for row in kind[:top]
+        ]
+        more = sum(map(len, kinds)) - len(rows)
+        listing = columns((*_CHANGE_COLUMNS, "documents"), rows) + f"\nAnd {more:,} more. See --top." * bool(
+            more
+        )
+        blocks.append(f"{time:%Y-%m-%d %H:%M:%S} UTC\n{listing}")
+    return "\n\n".join(blocks) or "No changes."
+
+
+def _some(names: list[str]) -> str:
+    return ", ".join(names[:3]) + ", …" * (len(names) > 3)
 
 
 def rows_where(table: pa.Table, **equal_to: str | None) -> pa.Table:

@@ -1,10 +1,14 @@
 """What a finished job tells its user."""
 
 import logging
+from collections import Counter
+
+import pyarrow.compute as pc
 
 from pipeline.listing import term_listing, why_no_terms
 from pipeline.terminal import counted
 from supergram.methods import size_warning
+from supergram.results.changes import Difference
 from supergram.results.result import Result
 
 _log = logging.getLogger("supergram")
@@ -12,7 +16,19 @@ _TOP_TERMS = 10
 _REJECTIONS_SHOWN = 5
 
 
-def summarise(result: Result, out: str, seconds: float) -> None:
+def summarise_update(difference: Difference, result: Result, out: str, seconds: float) -> None:
+    if not difference.old:
+        summarise(result, out, seconds)
+        return
+    added, removed = (len(side["document"].unique()) for side in (difference.added, difference.removed))
+    changes = result.select("changes", lambda chunk: chunk.filter(pc.equal(chunk["run"], result.run["run"])))
+    kinds = Counter(changes["change"].to_pylist())
+    _log.info("%s came in, and %s went out or gave way.", counted(added, "document"), f"{removed:,}")
+    _log.info("Changes: %s.", ", ".join(f"{count:,} {kind}" for kind, count in kinds.items()) or "none")
+    summarise(result, out, seconds, top=0)
+
+
+def summarise(result: Result, out: str, seconds: float, top: int = _TOP_TERMS) -> None:
     totals = result.run["totals"]
     _log.info(
         "%s from %s (%s) in %.1f s, written to %s.",
@@ -24,9 +40,11 @@ def summarise(result: Result, out: str, seconds: float) -> None:
     )
     if not totals["terms"]:
         _log.warning("%s", why_no_terms(result))
-    elif _log.isEnabledFor(logging.INFO):
-        for line in term_listing(result, _TOP_TERMS, most_lists=3).splitlines():
+    elif top and _log.isEnabledFor(logging.INFO):
+        for line in term_listing(result, top, most_lists=3).splitlines():
             _log.info("%s", line)
+    if totals["set_aside"]:
+        _log.info("%s set aside, with the reasons in the `set_aside` table.", f"{totals['set_aside']:,}")
     if warning := size_warning(result.run["settings"]["method"], totals["words"]):
         _log.warning("%s", warning)
     if totals["rejected"]:

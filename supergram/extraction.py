@@ -4,13 +4,14 @@ import logging
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import chain
 from typing import Any
 
 import pyarrow as pa
 
 from supergram.corpus.batches import pack, sort_out
-from supergram.corpus.names import with_unique_names
+from supergram.corpus.catalog import catalogued
 from supergram.corpus.parts import parts_of
 from supergram.corpus.segments import tokenize_batch
 from supergram.counting.passes import Findings
@@ -64,7 +65,7 @@ def _read(
     else:
         settings = Settings.from_options(**options)
         items = chain.from_iterable(map(parts_of, [texts] if isinstance(texts, str | Document) else texts))
-    return settings, with_unique_names(list(pack(sort_out(items, rejections), settings.batch_size)))
+    return settings, catalogued(list(pack(sort_out(items, rejections), settings.batch_size)), settings)
 
 
 def _read_references(settings: Settings, rejections: list[Rejection]) -> Iterator[Held]:
@@ -83,4 +84,10 @@ def _result_of(named_chunks: Iterable[NamedChunk], settings: Settings) -> Result
         chunks[name].append(chunk)
         totals.update(totals_of(name, chunk))
     run = describe_run(settings, totals, assemble("lists", chunks["lists"]))
-    return Result(run, {name: [chunk.slice for chunk in tables] for name, tables in chunks.items()})
+    return Result(
+        run, {name: [partial(_columns, chunk) for chunk in tables] for name, tables in chunks.items()}
+    )
+
+
+def _columns(chunk: pa.Table, names: list[str] | None) -> pa.Table:
+    return chunk.select(names) if names else chunk

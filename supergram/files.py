@@ -31,6 +31,9 @@ class Files(Protocol):
     def match(self, pattern: str) -> Iterator[FileInfo]:
         """The files that a path or a glob names."""
 
+    def share(self, path: str, new_path: str) -> None:
+        """Make a file that never changes appear at a second path too."""
+
     def remove(self, path: str) -> None:
         """Remove a file or a whole folder, if it is there."""
 
@@ -67,6 +70,14 @@ class LocalFiles:
     def match(self, pattern: str) -> Iterator[FileInfo]:
         for path in [pattern] if os.path.lexists(pattern) else glob.iglob(pattern, recursive=True):
             yield from self.walk(path) if os.path.isdir(path) else [_info(path)]
+
+    def share(self, path: str, new_path: str) -> None:
+        os.makedirs(os.path.dirname(new_path), exist_ok=True)
+        self.remove(new_path)
+        try:
+            os.link(path, new_path)
+        except OSError:  # This disk has no hard links.
+            shutil.copyfile(path, new_path)
 
     def remove(self, path: str) -> None:
         if os.path.isdir(path) and not os.path.islink(path):

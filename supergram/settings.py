@@ -44,6 +44,8 @@ class Settings:
     known_terms: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()
     no_verb_edges: bool = False
+    all_versions: bool = False
+    id_pattern: str | None = None
     text_field: str | None = None
     id_field: str | None = None
     occurrences: bool = True
@@ -64,6 +66,14 @@ class Settings:
             raise UsageError(f"--max-rejected must be a share from 0 to 1, not {self.max_rejected!r}.")
 
         self._check_method_options()
+        try:
+            re.compile(self.id_pattern or "")
+        except re.error as error:
+            raise UsageError(f"--id-pattern is not a regular expression: {error}.") from None
+        if self.id_pattern and self.all_versions:
+            raise UsageError(
+                "--id-pattern tells versions apart, and --all-versions keeps them all. Drop one."
+            )
 
     def _check_language(self) -> None:
         if self.language is None or self.language in supported_languages():
@@ -93,6 +103,18 @@ class Settings:
             raise UsageError(f"--weights must be {_METHOD_OPTIONS['weights']}, not {weights}.")
         if weights and self.reference and not weights[1]:
             raise UsageError("--reference is for relevance, and --weights gives that none.")
+
+    @classmethod
+    def updated(cls, stored: dict[str, Any], **options: Any) -> "Settings":
+        """What `to_json` gave, with the options that are given now. A new method drops what it cannot use."""
+        given = {name: value for name, value in options.items() if value is not None}
+        entry = METHODS.get(given.get("method", stored["method"]))
+        unused = _METHOD_OPTIONS.keys() - set(entry.needs + entry.takes if entry else ())
+        unused |= {"min_score"} if given.get("method", stored["method"]) != stored["method"] else set()
+        unused |= {"id_pattern"} if given.get("all_versions") else set()
+        return cls.from_options(
+            **{name: value for name, value in stored.items() if name not in unused} | given
+        )
 
     def to_json(self) -> dict[str, Any]:
         """What `from_options` takes back."""

@@ -1,6 +1,7 @@
 """Supergram as Beam transforms: each a thin coat over the functions of the `supergram` library."""
 
 from transforms.batching import BatchDocuments
+from transforms.cataloguing import Catalogue
 from transforms.extract_terms import ExtractTerms
 from transforms.passes import RunPasses
 from transforms.reading import ReadDocuments
@@ -10,6 +11,7 @@ from transforms.writing import WriteTables
 
 __all__ = [
     "BatchDocuments",
+    "Catalogue",
     "ExtractTerms",
     "FindOccurrences",
     "ReadDocuments",

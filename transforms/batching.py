@@ -1,66 +1,88 @@
-"""From documents to stored batches with unique names."""
+"""From documents to stored batches."""
 
 import secrets
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import apache_beam as beam
-import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from supergram.corpus.batches import owner_of, pack, sort_out
-from supergram.corpus.names import Entries, Suffix, entries_of, rename, suffixes
+from supergram.corpus.batches import pack, sort_out
+from supergram.corpus.catalog import owners_of, with_verdicts
 from supergram.corpus.parts import Part, parts_of
 from supergram.reading.document import Document, Rejection
+from supergram.results.store import Unit
 from supergram.results.tables import rejected_table
-from supergram.settings import Settings
 from transforms import progress
+from transforms.files import files_for
+from transforms.parking import Parked
 from transforms.reading import Share
 from transforms.scratch import Scratch, fetch
-
-_NAME_SHARDS = 32
-
-Input = str | Document | Rejection | Share
 
 
 @dataclass(frozen=True)
 class StoredBatch:
+    """In a scratch file, or in the units of a result. `verdicts` are its entries, once catalogued.
+
+    Those of the last result have `arrival` 0, and are replaced by what arrives later.
+    """
+
     id: int
-    path: str
-    owner: int
-    suffixes: tuple[Suffix, ...] = ()
+    path: str | None = None
+    units: tuple[Unit, ...] = ()
+    arrival: int = 1
+    verdicts: Parked[pa.Table] | None = None
+
+    @classmethod
+    def of_units(cls, units: Iterable[Unit], arrival: int) -> "StoredBatch":
+        return cls(secrets.randbits(63), units=tuple(units), arrival=arrival)
+
+    @property
+    def reusable(self) -> Unit | None:
+        """Its unit, if that has segments that serve as long as its verdicts are the same."""
+        return self.units[0] if len(self.units) == 1 and self.units[0].segments else None
+
+    def stored_rows(self, *, with_text: bool) -> pa.Table:
+        return pa.concat_tables(
+            unit.rows(files_for(next(iter(unit.tables.values()))), with_text=with_text) for unit in self.units
+        )
+
+    def as_read(self, *, with_text: bool = True) -> pa.Table:
+        """With the columns of `Part`."""
+        if self.path:
+            return fetch(self.path)
+        rows = self.stored_rows(with_text=with_text)
+        owners = pc.if_else(rows["whole"], 0, owners_of(rows["document"]) + self.arrival)
+        kept = rows.drop_columns(["document", "id", "whole", "words", "reason"])
+        return kept.append_column("document", rows["id"]).append_column("owner", owners)
 
     def fetch(self) -> pa.Table:
-        return rename(fetch(self.path), list(self.suffixes))
+        assert self.verdicts
+        return with_verdicts(self.as_read(), self.verdicts.get())
+
+
+Input = str | Document | Rejection | Share | StoredBatch
 
 
 class BatchDocuments(beam.PTransform):
     """Packs documents into batches. Returns them, and the chunks of the `rejected` table.
 
-    An element may also be a Share of files. Those are read straight into batches, so that no file
-    is ever held whole.
+    An element may also be a Share of files, which are read straight into batches so that no file is ever
+    held whole, or a batch that is stored already.
     """
 
-    def __init__(self, settings: Settings, scratch: Scratch) -> None:
+    def __init__(self, batch_size: int, scratch: Scratch) -> None:
         super().__init__()
-        self._settings, self._scratch = settings, scratch
+        self._size, self._scratch = batch_size, scratch
 
     def expand(self, documents: beam.PCollection[Input]) -> tuple[beam.PCollection, beam.PCollection]:
-        size = self._settings.batch_size
-        stored = (
-            documents
-            | "Gather" >> beam.BatchElements(size, size, element_size_fn=lambda item: _size_of(item) or size)
-            | "Pack"
-            >> beam.FlatMap(_store, size, self._scratch).with_outputs("names", "rejected", main="batches")
-        )
-        added = (
-            stored.names | "GroupNames" >> beam.GroupByKey() | "Disambiguate" >> beam.FlatMapTuple(_suffixes)
-        )
-        batches = (
-            (stored.batches, added) | "Join" >> beam.CoGroupByKey() | "Rename" >> beam.MapTuple(_renamed)
-        )
-        return batches, stored.rejected
+        size = self._size
+        gather = beam.BatchElements(size, size, element_size_fn=lambda item: _size_of(item) or size)
+        store = beam.FlatMap(_store, size, self._scratch).with_outputs("rejected", main="batches")
+        stored = documents | "Gather" >> gather | "Pack" >> store
+        return stored.batches, stored.rejected
 
 
 def _size_of(item: Input) -> int | None:
@@ -74,31 +96,15 @@ def parts_in(items: Iterable[Input]) -> Iterator[Part | Rejection]:
     for item in items:
         if isinstance(item, Rejection):
             yield item
-        else:
+        elif not isinstance(item, StoredBatch):
             yield from item.read(parts_of) if isinstance(item, Share) else parts_of(item)
 
 
 def _store(items: list[Input], batch_size: int, scratch: Scratch) -> Iterator[Any]:
+    yield from (item for item in items if isinstance(item, StoredBatch))
     rejections: list[Rejection] = []
     for batch in pack(sort_out(parts_in(items), rejections), batch_size):
-        stored = StoredBatch(secrets.randbits(63), scratch.put(batch), owner_of(batch))
-        yield stored.id, stored
-        entries = entries_of(batch, stored.id)
-        shards = entries["name"] % _NAME_SHARDS
-        for shard in set(shards.tolist()):
-            yield beam.pvalue.TaggedOutput("names", (shard, entries[shards == shard]))
+        yield StoredBatch(secrets.randbits(63), scratch.put(batch))
         progress.report(progress.READ, len(batch))
     if rejections:
         yield beam.pvalue.TaggedOutput("rejected", rejected_table(rejections))
-
-
-def _suffixes(_shard: int, entries: Iterable[Entries]) -> Iterable[tuple[int, list[Suffix]]]:
-    by_batch: dict[int, list[Suffix]] = {}
-    for batch, suffix in suffixes(np.concatenate(list(entries))):
-        by_batch.setdefault(batch, []).append(suffix)
-    return by_batch.items()
-
-
-def _renamed(_id: int, joined: tuple[Iterable[StoredBatch], Iterable[list[Suffix]]]) -> StoredBatch:
-    (batch,), added = joined
-    return replace(batch, suffixes=tuple(suffix for some in added for suffix in some))

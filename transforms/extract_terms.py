@@ -1,6 +1,7 @@
 """The whole extraction as one transform."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -8,14 +9,18 @@ import apache_beam as beam
 import pyarrow as pa
 from apache_beam.metrics import Metrics
 
+from supergram.corpus.catalog import owners_of
+from supergram.corpus.segments import BATCH_TABLES
 from supergram.counting.passes import stages_of
 from supergram.lists import extract_batches
 from supergram.methods import method_for
+from supergram.results.generation import Kept, of_unit
 from supergram.results.manifest import totals_of
 from supergram.results.tables import SCHEMAS
 from supergram.settings import Settings
 from transforms import progress
 from transforms.batching import BatchDocuments, Input, StoredBatch
+from transforms.cataloguing import Catalogue, Pruning
 from transforms.passes import BeginLists, RunPasses
 from transforms.references import ReadReferences
 from transforms.scoring import FindOccurrences, ScoreTerms
@@ -25,53 +30,57 @@ from transforms.tokenizing import StoredSegment, Tokenize
 Tables = dict[str, beam.PCollection]
 
 
+@dataclass(frozen=True)
+class Plan:
+    """What a job knows of its run that a transform cannot. The job removes `scratch`."""
+
+    scratch: Scratch
+    store: Scratch | None = None
+    catalog_shards: int = 16
+    pruning: Pruning | None = None
+
+
 class ExtractTerms(beam.PTransform):
     """From strings or Documents to a dict of tables, each a PCollection of `pyarrow.Table` chunks.
 
-    It takes the options of `supergram.extract`. Work waits between passes in `scratch`, which every
-    worker must reach and the caller removes; by default, in a folder under `--temp_location`.
+    It takes the options of `supergram.extract`. Between passes, work waits in a folder under
+    `--temp_location`, which every worker must reach.
     """
 
-    def __init__(
-        self, settings: Settings | None = None, *, scratch: str | None = None, **options: Any
-    ) -> None:
+    def __init__(self, settings: Settings | None = None, *, plan: Plan | None = None, **options: Any) -> None:
         super().__init__()
-        self._settings = settings or Settings.from_options(**options)
-        self._scratch = scratch
+        self._settings, self._plan = settings or Settings.from_options(**options), plan
 
     def expand(self, documents: beam.PCollection[Input]) -> Tables:
-        settings = self._settings
-        scratch = (
-            Scratch(self._scratch)
-            if self._scratch
-            else Scratch.in_temp_location(documents.pipeline) or Scratch.local()
-        )
-        batches, unread = documents | BatchDocuments(settings, scratch)
-        by_scope = _ExtractCorpus if settings.scope == "corpus" else _ExtractEachDocument
+        settings, pipeline = self._settings, documents.pipeline
+        plan = self._plan or Plan(Scratch.in_temp_location(pipeline) or Scratch.local())
+        batches, unread = documents | BatchDocuments(settings.batch_size, plan.scratch)
+        batches = batches | Catalogue(settings, plan.scratch, plan.catalog_shards, unread, plan.pruning)
         references, rejected = None, [unread]
         if settings.reference:
-            references, unread = documents.pipeline | ReadReferences(settings, scratch)
+            references, unread = pipeline | ReadReferences(settings, plan.scratch)
             rejected.append(unread)
-        tables: Tables = batches | by_scope(settings, scratch, references)
-        run = documents.pipeline | "Settings" >> beam.Create([settings])
-        if not self._scratch:
-            tables | _RemoveWhenDone(scratch)
+        by_scope = _ExtractCorpus if settings.scope == "corpus" else _ExtractEachDocument
+        tables: Tables = batches | by_scope(settings, plan, references)
+        if not self._plan:
+            tables | _RemoveWhenDone(plan.scratch)
         tables["rejected"] = [*rejected, tables["rejected"]] | "AllRejected" >> beam.Flatten()
         for name in ("documents", "rejected"):
             tables[name] | f"Count {name}" >> beam.Map(_count, name)
-        return tables | {"settings": run}
+        return tables | {"settings": pipeline | "Settings" >> beam.Create([settings])}
 
 
 class _Extraction(beam.PTransform):
-    def __init__(self, settings: Settings, scratch: Scratch, references: beam.PCollection | None) -> None:
+    def __init__(self, settings: Settings, plan: Plan, references: beam.PCollection | None) -> None:
         super().__init__(type(self).__name__.lstrip("_"))
-        self._settings, self._scratch, self._references = settings, scratch, references
+        self._settings, self._references = settings, references
+        self._scratch, self._store = plan.scratch, plan.store
 
 
 class _ExtractCorpus(_Extraction):
     def expand(self, batches: beam.PCollection[StoredBatch]) -> Tables:
         method = method_for(self._settings)
-        segments, tables = batches | Tokenize(method, self._scratch)
+        segments, tables = batches | Tokenize(method, self._scratch, self._store)
         findings = segments | BeginLists(method, self._scratch, self._references)
         for number, stage in enumerate(stages_of(method.steps), 1):
             label = f"{number} {type(stage.passes[0]).__name__}"
@@ -87,29 +96,47 @@ class _ExtractEachDocument(_Extraction):
 
     def expand(self, batches: beam.PCollection[StoredBatch]) -> Tables:
         references = beam.pvalue.AsList(self._references) if self._references else []
+        extract = beam.FlatMap(_extract, self._settings, self._scratch, references).with_outputs(*SCHEMAS)
         outputs = (
             batches
-            | "ByDocument" >> beam.Map(lambda batch: (batch.owner or batch.id, batch))
+            | "ByDocument" >> beam.Map(_by_document)
             | "Group" >> beam.GroupByKey()
-            | "DropKeys" >> beam.Values()
-            | "Extract"
-            >> beam.FlatMap(_extract, self._settings, self._scratch, references).with_outputs(*SCHEMAS)
+            | "Extract" >> extract
         )
         return {name: outputs[name] for name in SCHEMAS}
 
 
-def _count(chunk: pa.Table, name: str) -> None:
+def _count(chunk: Any, name: str) -> None:
     """The metrics `documents`, `words` and `rejected`."""
-    for total, amount in totals_of(name, chunk).items():
+    for total, amount in (chunk.totals if isinstance(chunk, Kept) else totals_of(name, chunk)).items():
         Metrics.counter("supergram", total).inc(amount)
 
 
+def _by_document(batch: StoredBatch) -> tuple[int, StoredBatch]:
+    """The pieces of a long text meet. Any other batch stays alone."""
+    assert batch.verdicts
+    verdicts = batch.verdicts.get()
+    return int(owners_of(verdicts["document"])[0]) if verdicts["owner"][0].as_py() else batch.id, batch
+
+
 def _extract(
-    batches: Iterable[StoredBatch], settings: Settings, scratch: Scratch, references: list[StoredSegment]
+    group: tuple[int, Iterable[StoredBatch]],
+    settings: Settings,
+    scratch: Scratch,
+    references: list[StoredSegment],
 ) -> Iterator[Any]:
-    shelve = partial(StoredSegment.of, scratch=scratch)
-    for name, chunk in extract_batches((batch.fetch() for batch in batches), settings, references, shelve):
-        yield beam.pvalue.TaggedOutput(name, chunk)
+    unit = 0
+
+    def fetched() -> Iterator[pa.Table]:
+        nonlocal unit
+        for batch in group[1]:
+            unit = batch.id
+            yield batch.fetch()
+
+    for name, chunk in extract_batches(
+        fetched(), settings, references, partial(StoredSegment.of, scratch=scratch)
+    ):
+        yield beam.pvalue.TaggedOutput(name, of_unit(chunk, unit) if name in BATCH_TABLES else chunk)
         if name == "documents":
             progress.report(progress.TOKENIZE, len(chunk))
 
@@ -122,11 +149,7 @@ class _RemoveWhenDone(beam.PTransform):
     def expand(self, tables: Tables) -> beam.PCollection[None]:
         # Empty side inputs: they hold nothing, and are ready only when the tables are complete.
         done = [
-            beam.pvalue.AsIter(
-                chunks
-                | f"Await {name}" >> beam.FlatMap(lambda _: ())
-                | f"Window {name}" >> beam.WindowInto(beam.window.GlobalWindows())
-            )
+            beam.pvalue.AsIter(chunks | f"Await {name}" >> beam.FlatMap(lambda _: ()))
             for name, chunks in tables.items()
         ]
         start = tables["terms"].pipeline | beam.Create([self._scratch])

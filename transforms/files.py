@@ -57,6 +57,10 @@ class BeamFiles:
         wanted = re.compile(f"{body}(?:/.*)?", re.DOTALL)
         return (file for file in self._listing(f"{fixed}**") if wanted.fullmatch(file.path))
 
+    def share(self, path: str, new_path: str) -> None:
+        with _as_os_error(path):
+            _system(path).copy([path], [new_path])
+
     def remove(self, path: str) -> None:
         if paths := [path] if self.exists(path) else [file.path for file in self._below(path)]:
             with _as_os_error(path):
@@ -84,7 +88,9 @@ def files_for(path: str) -> Files:
         try:
             import_module(module)
         except ImportError as error:
-            raise UsageError(f"{path}: needs the {extra} extra: pip install '.[{extra}]' in a checkout.") from error
+            raise UsageError(
+                f"{path}: needs the {extra} extra: pip install '.[{extra}]' in a checkout."
+            ) from error
     try:
         _system(path)
     except (ValueError, RuntimeError, ImportError) as error:

@@ -1,8 +1,8 @@
 """From paths to documents."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import apache_beam as beam
 
@@ -32,14 +32,14 @@ class Share:
 
 
 class ListFiles(beam.PTransform):
-    """The Shares of the given files, with each large collection split into several."""
+    """The Shares of the given files, with each large collection split into several, and any other inputs."""
 
-    def __init__(self, sources: Iterable[Source], fields: Fields) -> None:
+    def __init__(self, sources: Iterable[Source], fields: Fields, others: Sequence[object] = ()) -> None:
         super().__init__()
-        self._shares = shares_of(sources, fields)
+        self._shares, self._others = shares_of(sources, fields), others
 
     def expand(self, pipeline: beam.Pipeline) -> beam.PCollection[Share]:
-        shares = pipeline | beam.Create(self._shares)
+        shares = pipeline | beam.Create([*self._shares, *self._others]).with_output_types(Any)
         if any(is_splittable(share.sources[0]) for share in self._shares):
             shares = shares | "Split" >> beam.FlatMap(_split) | "Spread" >> beam.Reshuffle()
         return shares
@@ -56,9 +56,10 @@ class ReadDocuments(beam.PTransform):
         return pipeline | self._list | "Read" >> beam.FlatMap(lambda share: share.read(whole))
 
 
-def _split(share: Share) -> list[Share]:
-    first = share.sources[0]
-    if not is_splittable(first):  # One that is has a share to itself.
+def _split(share: object) -> list[object]:
+    if not isinstance(share, Share) or not is_splittable(
+        first := share.sources[0]
+    ):  # One that is has a share to itself.
         return [share]
     return [Share([source], share.fields) for source in split(first, files_for(first.path))]
 

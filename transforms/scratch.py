@@ -50,6 +50,11 @@ class Scratch:
             writer.write_table(table)
         return path
 
+    def adopt(self, path: str) -> str:
+        """The path at which a file of the last generation is now here too."""
+        files_for(path).share(path, adopted := self.new_path("arrow"))
+        return adopted
+
     def remove(self) -> None:
         files_for(self.folder).remove(self.folder)
 

@@ -5,12 +5,19 @@ from dataclasses import dataclass
 from typing import Any
 
 import apache_beam as beam
+import pyarrow as pa
+import pyarrow.compute as pc
 
-from supergram.corpus.segments import BATCH_TABLES, tokenize_batch
+from supergram.corpus.segments import BATCH_TABLES, FOREIGN, tokenize_batch
 from supergram.methods.method import Method
+from supergram.results.generation import Kept, of_unit
+from supergram.results.manifest import totals_of
+from supergram.results.store import Unit, read_parquet, signature
+from supergram.results.tables import STORE_SCHEMAS
 from supergram.tokens.segment import Segment, Size
 from transforms import progress
 from transforms.batching import StoredBatch
+from transforms.files import files_for
 from transforms.scratch import Scratch, fetch
 
 
@@ -29,25 +36,62 @@ class StoredSegment:
 
 
 class Tokenize(beam.PTransform):
-    """Returns the segments, and the chunks of the tables that a batch gives by itself."""
+    """Returns the segments, and the chunks of the tables that a batch gives by itself.
 
-    def __init__(self, method: Method, scratch: Scratch) -> None:
+    With a `store`, the segments go there and are listed in a table, so that an update can use them again.
+    """
+
+    def __init__(self, method: Method, scratch: Scratch, store: Scratch | None = None) -> None:
         super().__init__()
-        self._method, self._scratch = method, scratch
+        self._method, self._scratch, self._store = method, scratch, store
 
     def expand(
         self, batches: beam.PCollection[StoredBatch]
     ) -> tuple[beam.PCollection, dict[str, beam.PCollection]]:
-        tokenize = beam.FlatMap(_tokenize, self._method, self._scratch)
-        outputs = batches | "Scan" >> tokenize.with_outputs(*BATCH_TABLES, main="segments")
+        tokenize = beam.FlatMap(
+            _tokenize, self._method, self._store or self._scratch, signature(self._method.settings)
+        )
+        outputs = batches | "Scan" >> tokenize.with_outputs(*BATCH_TABLES, "segments", main="stored")
+        tables = {name: outputs[name] for name in (*BATCH_TABLES, *["segments"] * bool(self._store))}
         # Samples point into segments by id, so every pass must see the same ones even after a retry.
-        return outputs.segments | "Settle" >> beam.Reshuffle(), {name: outputs[name] for name in BATCH_TABLES}
+        return outputs.stored | "Settle" >> beam.Reshuffle(), tables
 
 
-def _tokenize(stored: StoredBatch, method: Method, scratch: Scratch) -> Iterator[Any]:
-    batch = stored.fetch()
-    segments, tables = tokenize_batch(batch, method.settings, with_marks=method.finds_marks)
-    yield from (StoredSegment.of(method.viewed(segment), scratch) for segment in segments)
+def _tokenize(batch: StoredBatch, method: Method, folder: Scratch, signed: str) -> Iterator[Any]:
+    assert batch.verdicts
+    verdicts = batch.verdicts.get()
+    if (unit := batch.reusable) and _are_as_stored(verdicts, batch.stored_rows(with_text=False)):
+        number, (segments, tables) = unit.id, _kept(unit, folder)
+    else:
+        fresh, chunks = tokenize_batch(batch.fetch(), method.settings, with_marks=method.finds_marks)
+        number, segments = batch.id, [StoredSegment.of(method.viewed(segment), folder) for segment in fresh]
+        tables = {name: of_unit(chunk, number) for name, chunk in chunks.items()}
+    rows = [
+        {"unit": number, "file": one.path.rpartition("/")[2], "signature": signed, "language": one.language}
+        | one.size._asdict()
+        for one in segments
+    ]
+    yield from segments
+    yield beam.pvalue.TaggedOutput("segments", pa.Table.from_pylist(rows, STORE_SCHEMAS["segments"]))
     yield from (beam.pvalue.TaggedOutput(name, chunk) for name, chunk in tables.items())
-    progress.report(progress.TOKENIZE, len(batch))
+    progress.report(progress.TOKENIZE, len(verdicts))
     progress.report(progress.SEGMENTS, sum(segment.size.words for segment in segments))
+
+
+def _are_as_stored(verdicts: pa.Table, stored: pa.Table) -> bool:
+    # A foreign language is found after the catalog.
+    reasons = pc.if_else(pc.equal(stored["reason"], FOREIGN), None, stored["reason"])
+    return verdicts["document"].equals(stored["document"]) and verdicts["reason"].equals(reasons)
+
+
+def _kept(unit: Unit, folder: Scratch) -> tuple[list[StoredSegment], dict[str, Any]]:
+    segments = [
+        StoredSegment(folder.adopt(row["path"]), row["language"], Size(*(row[name] for name in Size._fields)))
+        for row in unit.segments
+    ]
+    counted = ("source", "document", "offset", "words")
+    totals = {
+        name: totals_of(name, read_parquet(path, files_for(path), counted))
+        for name, path in unit.tables.items()
+    }
+    return segments, {name: Kept(path, totals[name]) for name, path in unit.tables.items()}

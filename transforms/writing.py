@@ -1,15 +1,15 @@
 """From tables to a result folder of Parquet."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
 
 import apache_beam as beam
-import pyarrow as pa
 
 from supergram.files import is_remote
 from supergram.results.folder import ResultFolder
-from supergram.results.generation import Generation, Receipt
-from supergram.results.tables import SCHEMAS
+from supergram.results.generation import Generation, Kept, Receipt
+from supergram.results.tables import SCHEMAS, STORE_SCHEMAS
 from supergram.settings import Settings
 from transforms.files import files_for
 
@@ -30,24 +30,25 @@ class WriteTables(beam.PTransform):
 class WriteGeneration(beam.PTransform):
     """Writes and seals a generation, and emits it. No reader sees it until it is committed."""
 
-    def __init__(self, generation: Generation) -> None:
+    def __init__(self, generation: Generation, written: Sequence[Receipt] = ()) -> None:
         super().__init__()
-        self._generation = generation
+        self._generation, self._written = generation, list(written)
 
     def expand(self, tables: dict[str, beam.PCollection]) -> beam.PCollection[Generation]:
         receipts = [
             beam.pvalue.AsIter(tables[name] | f"Write {name}" >> beam.FlatMap(_write, name, self._generation))
-            for name in SCHEMAS
+            for name in SCHEMAS | STORE_SCHEMAS
+            if name in tables
         ]
-        return tables["settings"] | "Seal" >> beam.Map(_seal, self._generation, *receipts)
+        return tables["settings"] | "Seal" >> beam.Map(_seal, self._generation, self._written, *receipts)
 
 
 def result_folder(out: str) -> ResultFolder:
     return ResultFolder(out.rstrip("/") if is_remote(out) else os.path.abspath(out), files_for(out))
 
 
-def _write(chunk: pa.Table, name: str, generation: Generation) -> Iterator[Receipt]:
-    if len(chunk):
+def _write(chunk: Any, name: str, generation: Generation) -> Iterator[Receipt]:
+    if isinstance(chunk, Kept) or len(chunk):
         yield generation.write(name, chunk)
 
 

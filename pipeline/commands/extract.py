@@ -4,7 +4,8 @@ import argparse
 import time
 from contextlib import nullcontext
 
-from pipeline.job_options import add_job_arguments, settings_from
+from pipeline.job_options import add_job_arguments, given_options
+from supergram.settings import Settings
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -14,7 +15,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> None:
     started = time.monotonic()
-    settings = settings_from(options)
+    settings = Settings.from_options(**given_options(options))
 
     from pipeline.batch_job import build_batch_job, run_batch_job
     from pipeline.beam_options import make_pipeline

@@ -2,7 +2,7 @@
 
 import argparse
 
-from pipeline.job_options import positive
+from pipeline.job_options import moment, positive
 from supergram.errors import SupergramError
 
 
@@ -14,16 +14,24 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--document", metavar="NAME", help="only this document's list or contexts")
     parser.add_argument("--language", metavar="CODE", help="only this language's list")
+    parser.add_argument("--changes", action="store_true", help="what the updates changed, the latest first")
+    parser.add_argument(
+        "--since", type=moment, metavar="DATE", help="only the changes from this date, in UTC"
+    )
 
 
 def run(options: argparse.Namespace) -> None:
-    from pipeline.listing import term_listing, why_no_terms
+    from pipeline.listing import change_listing, term_listing, why_no_terms
     from pipeline.opening import open_out
     from pipeline.term_page import term_page
 
     result = open_out(options.out)
     chosen = {"document": options.document, "language": options.language}
-    if options.term:
+    if options.changes or options.since:
+        print(
+            change_listing(result, options.top, options.since, term=" ".join(options.term) or None, **chosen)
+        )
+    elif options.term:
         print(term_page(result, " ".join(options.term), options.top, **chosen))
     elif not result.run["totals"]["terms"]:
         print(why_no_terms(result))

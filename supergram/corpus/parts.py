@@ -31,6 +31,7 @@ class Part(NamedTuple):
     date: datetime.date | None
     hash: str
     offset: int
+    characters: int
     owner: int
     text: bytes
 
@@ -54,7 +55,7 @@ def parts_of(document: Document | str) -> Iterator[Part | Rejection]:
         text = _utf8(piece)
         digest = hashlib.sha256(text).hexdigest()
         name = name or f"text-{digest[:12]}"
-        yield Part(name, source, title, celex, eli, document.date, digest, offset, owner, text)
+        yield Part(name, source, title, celex, eli, document.date, digest, offset, len(piece), owner, text)
         offset += len(piece)
 
 

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from supergram.corpus.batches import owner_of
-from supergram.languages import supported_languages
 from supergram.reading.document import Rejection
 from supergram.results.tables import conform, rejected_table
 from supergram.settings import Settings
@@ -14,13 +14,22 @@ from supergram.tokens.detection import UNDETERMINED, Detection, detect
 from supergram.tokens.scanner import scan
 from supergram.tokens.segment import Segment, count_words, segment_of
 
-BATCH_TABLES = ("documents", "definitions", "rejected")
+BATCH_TABLES = ("documents", "set_aside", "definitions", "rejected")
+FOREIGN = "in no language that Supergram knows. Pass --language and --stop-words for it."
 
 
 def tokenize_batch(
     batch: pa.Table, settings: Settings, *, with_marks: bool = False
 ) -> tuple[list[Segment], dict[str, pa.Table]]:
-    """The segments, and the batch's rows of BATCH_TABLES."""
+    """The segments of the rows that count, and the batch's rows of BATCH_TABLES."""
+    if "reason" not in batch.column_names:  # A reference is not catalogued.
+        batch = batch.append_column("reason", pa.nulls(len(batch), pa.string()))
+    batch = batch.append_column("whole", pc.equal(batch["owner"], 0))
+    set_aside = conform("set_aside", batch.filter(batch["reason"].is_valid()))
+    if len(set_aside):
+        batch = batch.filter(batch["reason"].is_null())
+    if not len(batch):
+        return [], {"set_aside": set_aside}
     tokens, written = scan(batch["text"].chunk(0))
     given = settings.language
     languages, passages = (
@@ -43,23 +52,21 @@ def tokenize_batch(
             definitions.append(defined)
         segments.append(segment)
     documents = conform("documents", batch, language=pa.array(main, pa.string()), words=count_words(tokens))
-    tables = {"documents": documents} | (
-        {"definitions": pa.concat_tables(definitions)} if definitions else {}
-    )
+    tables = {"documents": documents, "set_aside": set_aside}
+    if definitions:
+        tables["definitions"] = pa.concat_tables(definitions)
     # A piece of a long text stays, so that the text remains whole.
     is_foreign = (main == UNDETERMINED) & (not has_own_words) & (not owner_of(batch))
     if is_foreign.any():
-        tables |= {
-            "documents": documents.filter(~is_foreign),
-            "rejected": _as_rejected(documents.filter(is_foreign)),
-        }
+        # Kept as well, so that an update with --stop-words can count them without their files.
+        foreign = conform("set_aside", documents.filter(is_foreign), reason=FOREIGN)
+        tables["documents"], tables["rejected"] = documents.filter(~is_foreign), _as_rejected(foreign)
+        tables["set_aside"] = pa.concat_tables([set_aside, foreign])
     return segments, tables
 
 
 def _as_rejected(documents: pa.Table) -> pa.Table:
-    known = ", ".join(supported_languages())
-    advice = f"is in none of the languages {known}. Pass --language and --stop-words for it."
     rows = documents.select(["source", "document"]).to_pylist()
     return rejected_table(
-        Rejection(row["source"] or row["document"], f"{row['document']} {advice}") for row in rows
+        Rejection(row["source"] or row["document"], f"{row['document']} is {FOREIGN}") for row in rows
     )

@@ -64,7 +64,11 @@ class ResultFolder:
 
     def commit(self, generation: Generation) -> None:
         """Make a sealed generation the result, in one atomic step, then remove the others."""
-        _check_rejections(generation, read_manifest(generation.path, self.files))
+        manifest = read_manifest(generation.path, self.files)
+        if not manifest["run"] or not manifest["totals"]["documents"]:  # An update checks only what it read.
+            check_rejections(
+                generation, manifest, manifest["totals"]["documents"], manifest["totals"]["rejected"]
+            )
         if is_remote(self.path):
             self._copy_manifest(generation, f"{self.path}/{MANIFEST}")
         else:
@@ -128,18 +132,19 @@ class ResultFolder:
 def _flush(generation: Generation) -> None:
     """The old generation is about to go, so the new one must survive a power cut."""
     for path, *_ in generation.files.walk(generation.path):
-        with open(path, "r+b") as file:
-            os.fsync(file.fileno())
+        if os.stat(path).st_nlink == 1:  # What is shared with the last generation is on the disk already.
+            with open(path, "r+b") as file:
+                os.fsync(file.fileno())
 
 
-def _check_rejections(generation: Generation, manifest: Manifest) -> None:
-    read, rejected = manifest["totals"]["documents"], manifest["totals"]["rejected"]
+def check_rejections(generation: Generation, manifest: Manifest, read: int, rejected: int) -> None:
     limit = manifest["settings"]["max_rejected"]
-    if read and (limit is None or rejected <= limit * (read + rejected)):
+    has_documents = manifest["totals"]["documents"]
+    if has_documents and (limit is None or rejected <= limit * (read + rejected)):
         return
     problem = (
         f"{rejected:,} of {read + rejected:,} documents were rejected, more than --max-rejected {limit:g}."
-        if read
+        if has_documents
         else "No readable document."
     )
     if rejected:

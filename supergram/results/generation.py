@@ -14,7 +14,7 @@ import pyarrow.parquet as pq
 from supergram.files import Files
 from supergram.results.layout import GENERATIONS, MANIFEST
 from supergram.results.manifest import Manifest, describe_run, totals_of
-from supergram.results.tables import SCHEMAS
+from supergram.results.tables import SCHEMAS, STORE_SCHEMAS
 from supergram.settings import Settings
 
 _OFFSETS = ("start", "end")
@@ -27,6 +27,19 @@ class Receipt(NamedTuple):
     table: str
     file: str
     totals: Counter[str]
+
+
+@dataclass(frozen=True)
+class Kept:
+    """A file of the last generation that serves this one as it is."""
+
+    path: str
+    totals: Counter[str]
+
+
+def of_unit(chunk: pa.Table, unit: int) -> pa.Table:
+    """Marked so that its file will carry the unit's number."""
+    return chunk.replace_schema_metadata({"unit": str(unit)})
 
 
 def _new_name() -> str:
@@ -47,31 +60,44 @@ class Generation:
     def path(self) -> str:
         return f"{self.out}/{self.relative_path}"
 
-    def write(self, table: str, chunk: pa.Table) -> Receipt:
+    def write(self, table: str, chunk: "pa.Table | Kept") -> Receipt:
         """Safe to repeat: each call has a file of its own, and `seal` drops those without a receipt."""
-        file = f"part-{secrets.token_hex(8)}.parquet"
+        if isinstance(chunk, Kept):
+            file = chunk.path.rpartition("/")[2]
+            self.files.share(chunk.path, f"{self.path}/{table}/{file}")
+            return Receipt(table, file, chunk.totals)
+        unit = (chunk.schema.metadata or {}).get(b"unit", b"").decode()
+        file = f"part-{unit and f'{unit}-'}{secrets.token_hex(8)}.parquet"
         with self.files.create(f"{self.path}/{table}/{file}") as stream:
             stream.write(_parquet(chunk))
         return Receipt(table, file, totals_of(table, chunk))
 
     def seal(self, receipts: Iterable[Receipt], settings: Settings) -> Manifest:
         """Give every table at least one file, drop those of retried work, and write the manifest."""
-        written: dict[str, list[str]] = {table: [] for table in SCHEMAS}
+        schemas = SCHEMAS | STORE_SCHEMAS
+        written: dict[str, list[str]] = {table: [] for table in schemas}
         totals = Counter[str]()
         for receipt in receipts:
             written[receipt.table].append(receipt.file)
             totals.update(receipt.totals)
         for table, names in written.items():
             if not names:
-                names.append(self.write(table, SCHEMAS[table].empty_table()).file)
+                names.append(self.write(table, schemas[table].empty_table()).file)
             self._keep_only(table, set(names))
         lists = pa.concat_tables(self._read("lists", file) for file in written["lists"])
-        manifest = describe_run(settings, totals, lists) | {
-            "tables": {
-                table: {"path": f"{self.relative_path}/{table}", "files": sorted(names)}
-                for table, names in written.items()
-            }
+        tables = {
+            table: {"path": f"{self.relative_path}/{table}", "files": sorted(names)}
+            for table, names in written.items()
         }
+        return self.write_manifest(describe_run(settings, totals, lists) | {"run": 0, "tables": tables})
+
+    def add(self, manifest: Manifest, table: str, chunk: pa.Table) -> None:
+        """Add to a table that was sealed. `write_manifest` must follow."""
+        if len(chunk):
+            manifest["tables"][table]["files"].append(self.write(table, chunk).file)
+            manifest["totals"][table] += len(chunk)
+
+    def write_manifest(self, manifest: Manifest) -> Manifest:
         with self.files.create(f"{self.path}/{MANIFEST}") as stream:
             stream.write(json.dumps(manifest, indent=2).encode() + b"\n")
         return manifest

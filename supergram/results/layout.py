@@ -6,3 +6,5 @@ GENERATIONS = "generations"
 CURRENT = "current"
 MARKER = f"{GENERATIONS}/.supergram"
 LOCK = f"{GENERATIONS}/.lock"
+TOKENS = "tokens"  # In a generation: the segments.
+WINDOWS = "windows"

@@ -19,9 +19,11 @@ Manifest = dict[str, Any]
 
 def totals_of(name: str, chunk: pa.Table) -> Counter[str]:
     """What a chunk of a table adds to the totals."""
-    if name != "documents":
+    if name not in ("documents", "set_aside"):
         return Counter({name: len(chunk)})
     first_rows = pc.sum(pc.equal(chunk["offset"], 0), min_count=0).as_py()
+    if name == "set_aside":
+        return Counter(set_aside=first_rows)
     return Counter(documents=first_rows, words=pc.sum(chunk["words"], min_count=0).as_py())
 
 

@@ -1,7 +1,7 @@
 """A result in Python: the same object from `extract` and from `load`."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 import pyarrow as pa
@@ -14,7 +14,7 @@ from supergram.legal.provisions import Provisions
 from supergram.results.manifest import Manifest, read_manifest
 from supergram.results.tables import SCHEMAS, assemble
 
-Chunk = Callable[[], pa.Table]
+Chunk = Callable[[list[str] | None], pa.Table]  # Gives the named columns, or all.
 _ENCODED = ("document", "language", "term")
 
 
@@ -48,6 +48,14 @@ class Result:
         return self.table("definitions")
 
     @property
+    def changes(self) -> pa.Table:
+        return self.table("changes")
+
+    @property
+    def set_aside(self) -> pa.Table:
+        return self.table("set_aside")
+
+    @property
     def lists(self) -> pa.Table:
         return self.table("lists")
 
@@ -62,12 +70,26 @@ class Result:
 
     def select(self, name: str, choose: Callable[[pa.Table], pa.Table]) -> pa.Table:
         """The rows that `choose` keeps of each chunk, without ever holding the whole table."""
-        return assemble(name, [choose(chunk()) for chunk in self._chunks[name]])
+        return assemble(name, [choose(chunk(None)) for chunk in self._chunks[name]])
+
+    def columns(self, name: str, columns: list[str]) -> pa.Table:
+        """Some columns of a table, with its rows in no order. The others are never read."""
+        schema = SCHEMAS[name].empty_table().select(columns).schema
+        return pa.concat_tables(
+            [schema.empty_table(), *(chunk(columns).cast(schema) for chunk in self._chunks[name])]
+        )
+
+    def chunks_of(self, name: str, documents: pa.Array) -> Iterator[pa.Table]:
+        """A table's rows for some documents. Of a chunk that has none, only one column is read."""
+        for chunk in self._chunks[name]:
+            names = chunk(["document"])["document"]
+            if len(names) and pc.any(is_wanted := pc.is_in(names, documents)).as_py():
+                yield chunk(None).filter(is_wanted).combine_chunks()
 
     def texts(self, documents: Sequence[str]) -> dict[str, str]:
         """The whole text of each of the named documents."""
         names = pa.array(documents, pa.string())
-        rows = self.select("documents", lambda chunk: chunk.filter(pc.is_in(chunk["document"], names)))
+        rows = assemble("documents", list(self.chunks_of("documents", names)))
         pieces: dict[str, list[str]] = {}
         for row in rows.select(["document", "text"]).to_pylist():
             pieces.setdefault(row["document"], []).append(row["text"])
@@ -122,9 +144,11 @@ def _download(path: str, files: Files) -> bytes:
         return stream.read()
 
 
-def _read(name: str, path: str, contents: Callable[[], pa.Buffer | bytes]) -> pa.Table:
+def _read(
+    name: str, path: str, contents: Callable[[], pa.Buffer | bytes], columns: list[str] | None
+) -> pa.Table:
     encoded = _ENCODED if name == "occurrences" else None
     try:
-        return pq.ParquetFile(pa.BufferReader(contents()), read_dictionary=encoded).read()
+        return pq.ParquetFile(pa.BufferReader(contents()), read_dictionary=encoded).read(columns)
     except (pa.ArrowInvalid, OSError) as error:
         raise SupergramError(f"{path}: damaged ({error}). Extract again.") from error

@@ -14,6 +14,12 @@ from supergram.reading.document import Rejection
 _TEXT, _COUNT, _SCORE = pa.string(), pa.int64(), pa.float64()
 _ROWS_PER_CHUNK = 1 << 20
 
+_DOCUMENT = (
+    {"document": _TEXT, "source": _TEXT, "id": _TEXT, "language": _TEXT, "title": _TEXT}
+    | {"celex": _TEXT, "eli": _TEXT, "date": pa.date32(), "words": _COUNT, "characters": _COUNT}
+    | {"text": _TEXT, "hash": _TEXT, "offset": _COUNT, "whole": pa.bool_()}
+)
+
 SCHEMAS = {
     "terms": pa.schema(
         {"term": _TEXT, "kind": _TEXT, "words": _COUNT, "frequency": _COUNT, "documents": _COUNT}
@@ -27,11 +33,8 @@ SCHEMAS = {
         [pa.field(name, _TEXT, nullable=False) for name in ("document", "language", "term")]
         + [pa.field(name, _COUNT, nullable=False) for name in ("start", "end")]
     ),
-    "documents": pa.schema(
-        {"document": _TEXT, "source": _TEXT, "language": _TEXT, "title": _TEXT}
-        | {"celex": _TEXT, "eli": _TEXT, "date": pa.date32()}
-        | {"words": _COUNT, "text": _TEXT, "hash": _TEXT, "offset": _COUNT}
-    ),
+    "documents": pa.schema(_DOCUMENT),
+    "set_aside": pa.schema(_DOCUMENT | {"reason": _TEXT}),
     "abbreviations": pa.schema(
         {"abbreviation": _TEXT, "expansion": _TEXT, "frequency": _COUNT, "documents": _COUNT}
         | {"language": _TEXT, "document": _TEXT}
@@ -43,7 +46,25 @@ SCHEMAS = {
     "lists": pa.schema(
         {"language": _TEXT, "document": _TEXT, "words": _COUNT, "threshold": _COUNT, "terms": _COUNT}
     ),
+    "changes": pa.schema(
+        {"run": _COUNT, "time": pa.timestamp("ms", "UTC"), "term": _TEXT, "change": _TEXT}
+        | {
+            "before": _COUNT,
+            "after": _COUNT,
+            "documents": pa.list_(_TEXT),
+            "language": _TEXT,
+            "document": _TEXT,
+        }
+    ),
     "rejected": pa.schema({"source": _TEXT, "reason": _TEXT}),
+}
+# What only `update` reads.
+STORE_SCHEMAS = {
+    "files": pa.schema({"path": _TEXT, "name": _TEXT, "stamp": _TEXT, "has_leftovers": pa.bool_()}),
+    "segments": pa.schema(
+        {"unit": _COUNT, "file": _TEXT, "signature": _TEXT, "language": _TEXT}
+        | dict.fromkeys(("words", "documents", "own_words"), _COUNT)
+    ),
 }
 
 _ORDERS = {
@@ -51,6 +72,8 @@ _ORDERS = {
     "documents": ("document", "offset"),
     "abbreviations": ("document", "language", "abbreviation", "expansion"),
     "definitions": ("document", "start", "term"),
+    "set_aside": ("document", "offset"),
+    "changes": ("run", "change", "language", "document", "term"),
     "lists": ("document", "language"),
     "rejected": ("source", "reason"),
 }
@@ -82,7 +105,7 @@ def assemble(name: str, chunks: Sequence[pa.Table]) -> pa.Table:
     if name == "occurrences":
         return _assemble_occurrences(table)
     order = pc.sort_indices(table, [(column, "ascending") for column in _ORDERS[name]])
-    if name == "documents":
+    if "text" in table.column_names:
         # `take` joins the chunks, and a plain string column holds only 2 GiB.
         text = table.schema.get_field_index("text")
         table = table.set_column(text, "text", table["text"].cast(pa.large_string())).take(order)

@@ -1,0 +1,38 @@
+"""Keep a result current with a folder, and write the terms of each window."""
+
+import argparse
+import os
+from functools import partial
+
+from pipeline.job_options import add_job_arguments, duration, given_options
+from supergram.errors import UsageError
+from supergram.files import is_remote
+from supergram.settings import Settings
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("folder", nargs="?", metavar="FOLDER", help="where new files arrive")
+    add_job_arguments(parser)
+    parser.add_argument(
+        "--window", type=duration, default=3600, help="such as 30s, 10m, 1h (the default) or 1d"
+    )
+
+
+def run(options: argparse.Namespace) -> None:
+    from pipeline.beam_options import make_pipeline
+    from pipeline.watch_job import watch
+    from supergram.results.manifest import read_manifest
+    from transforms.writing import result_folder
+
+    new_pipeline = partial(make_pipeline, options.beam_flags, options.workers)
+    folder, given = result_folder(options.out), given_options(options)
+    # Checked now, and not when the first window ends.
+    if folder.has_result():
+        Settings.updated(read_manifest(folder.path, folder.files)["settings"], **given)
+    else:
+        Settings.from_options(**given)
+    if not options.folder or not os.path.isdir(options.folder) or is_remote(options.out):
+        raise UsageError(
+            f"{options.folder or 'FOLDER'}: no such folder. On one machine, FOLDER and OUT are local."
+        )
+    watch(new_pipeline, options.folder, folder, given, options.window)

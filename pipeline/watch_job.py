@@ -1,0 +1,134 @@
+"""`watch` on one machine: a bounded update for each window, since no local runner reads an endless source."""
+
+import logging
+import os
+import signal
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from datetime import UTC, datetime
+from functools import partial
+from typing import Any
+
+import apache_beam as beam
+
+from pipeline.batch_job import fill_generation
+from pipeline.settling import Settling
+from pipeline.summary import summarise_update
+from pipeline.update_job import Request, run_update_job
+from supergram.errors import SupergramError
+from supergram.files import LocalFiles
+from supergram.reading.sources import Source, find_sources
+from supergram.results.changes import Difference
+from supergram.results.folder import ResultFolder
+from supergram.results.generation import Generation
+from supergram.results.layout import WINDOWS
+from supergram.results.manifest import read_manifest
+from supergram.results.result import load
+from supergram.results.store import Unit
+from supergram.settings import Settings
+from transforms.batching import StoredBatch
+
+_log = logging.getLogger("supergram")
+_PENDING = "pending-windows"
+_LOOK_AHEAD = 1.0  # Seconds before a window's end at which its files must already be as they are then.
+
+NewPipeline = Callable[[], beam.Pipeline]
+
+
+def watch(
+    new_pipeline: NewPipeline, inbox: str, folder: ResultFolder, options: dict[str, Any], seconds: float
+) -> None:
+    """Until SIGINT or SIGTERM, which let a window that is being written finish."""
+    watcher = Watcher(new_pipeline, inbox, folder, options)
+    with _stopping() as stop:
+        _log.info("Watching %s. Stop with Ctrl-C.", inbox)
+        while True:
+            end = (time.time() // seconds + 1) * seconds
+            if stop.wait(max(end - min(_LOOK_AHEAD, seconds / 2) - time.time(), 0)):
+                return
+            watcher.look()
+            if stop.wait(max(end - time.time(), 0)):
+                return
+            watcher.close_window(end - seconds)
+
+
+class Watcher:
+    def __init__(
+        self, new_pipeline: NewPipeline, inbox: str, folder: ResultFolder, options: dict[str, Any]
+    ) -> None:
+        self._new_pipeline, self._inbox, self._folder, self._options = new_pipeline, inbox, folder, options
+        self._settling = Settling()
+        self._handled: list[Source] | None = None
+        folder.claim()
+        with folder.locked():
+            self._publish()
+
+    def look(self) -> list[Source]:
+        """The files that are as they were at the last look. A folder that is away for now has none."""
+        present = os.path.isdir(self._inbox)
+        return self._settling.settled(find_sources([self._inbox], lambda _: LocalFiles()) if present else [])
+
+    def close_window(self, start: float) -> None:
+        """What fails is reported, and tried again with the next window."""
+        if (sources := self.look()) == self._handled:
+            return
+        started, name = time.monotonic(), f"{datetime.fromtimestamp(start, UTC):%Y%m%dT%H%M%SZ}"
+        try:
+            request = Request(sources, self._options)
+            difference = run_update_job(
+                self._new_pipeline, self._folder, request, partial(self._write_window, name)
+            )
+            self._handled = sources
+            if difference:
+                with self._folder.locked():
+                    self._publish()
+                summarise_update(
+                    difference, load(self._folder.path), self._folder.path, time.monotonic() - started
+                )
+        except (SupergramError, OSError) as error:
+            _log.warning("Window %s: %s", name, error)
+
+    def _write_window(
+        self, name: str, generation: Generation, settings: Settings, difference: Difference
+    ) -> None:
+        """Inside the generation, so that the window and the corpus are committed by the same step."""
+        self._publish()
+        if not len(difference.added):
+            return
+        window = ResultFolder(f"{generation.path}/{_PENDING}/{name}", generation.files)
+        with window.writing() as own:
+            staging = replace(own, name=f"{own.name}-input")
+            chunks = difference.new.chunks_of("documents", difference.added["document"].unique())
+            files = [f"{staging.path}/documents/{staging.write('documents', chunk).file}" for chunk in chunks]
+            batches = [StoredBatch.of_units([Unit(0, {"documents": path})], 1) for path in files]
+            fill_generation(self._new_pipeline(), own, settings, [], others=batches, keep_segments=False)
+            own.write_manifest(read_manifest(own.path, own.files) | {"folded": True})
+
+    def _publish(self) -> None:
+        """Move out the window that the committed generation holds. A restart does this if a crash did not."""
+        if not self._folder.has_result():
+            return
+        generation = read_manifest(self._folder.path, self._folder.files)["tables"]["terms"][
+            "path"
+        ].rpartition("/")[0]
+        pending, windows = f"{self._folder.path}/{generation}/{_PENDING}", f"{self._folder.path}/{WINDOWS}"
+        for name in os.listdir(pending) if os.path.isdir(pending) else ():
+            os.makedirs(windows, exist_ok=True)
+            taken = sum(other.startswith(name) for other in os.listdir(windows))  # If the clock was set back.
+            os.rename(f"{pending}/{name}", f"{windows}/{name}" + f"-{taken + 1}" * bool(taken))
+
+
+@contextmanager
+def _stopping() -> Iterator[threading.Event]:
+    stop = threading.Event()
+    previous = {
+        number: signal.signal(number, lambda *_: stop.set()) for number in (signal.SIGINT, signal.SIGTERM)
+    }
+    try:
+        yield stop
+    finally:
+        for number, handler in previous.items():
+            signal.signal(number, handler)

@@ -1,0 +1,124 @@
+"""What `update` reads of the last result. docs/updates.md describes it.
+
+A unit is what one batch left behind: its rows of a few tables, in files that carry its number, and its
+segments. The `documents` and `set_aside` tables are the record; segments only save work.
+"""
+
+import hashlib
+import re
+from collections.abc import Container, Iterable
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+
+from supergram import __version__
+from supergram.corpus.parts import well_formed
+from supergram.files import Files, is_remote
+from supergram.reading.sources import Source
+from supergram.results.layout import TOKENS
+from supergram.results.manifest import Manifest
+from supergram.results.tables import SCHEMAS, STORE_SCHEMAS
+from supergram.settings import Settings
+
+UNIT_TABLES = ("documents", "set_aside", "definitions", "rejected")
+_UNIT_IN_NAME = re.compile(r"part-(\d+)-\w+\.parquet$")
+# Whatever changes a batch's segments or tables. Raise the number when their code or layout changes.
+_SEGMENT_LAYOUT = 1
+_SHAPING = (
+    "method",
+    "scope",
+    "language",
+    "stop_words",
+    "invalid_words",
+    "add_stop_words",
+    "add_invalid_words",
+    "id_pattern",
+    "all_versions",
+)
+
+
+@dataclass(frozen=True)
+class Unit:
+    """`tables` are paths by table. `segments` are rows of that table, with a `path`; none if out of date."""
+
+    id: int
+    tables: dict[str, str] = field(default_factory=dict)
+    segments: list[dict[str, Any]] = field(default_factory=list)
+
+    def rows(self, files: Files, *, with_text: bool = True) -> pa.Table:
+        """Its documents, and then those set aside, with a `reason`."""
+        columns = [name for name in SCHEMAS["set_aside"].names if with_text or name != "text"]
+        tables = [
+            read_parquet(self.tables[name], files, columns) for name in UNIT_TABLES[:2] if name in self.tables
+        ]
+        empty = SCHEMAS["set_aside"].empty_table().select(columns)
+        return pa.concat_tables([empty, *tables], promote_options="default")
+
+
+class KnownFile(NamedTuple):
+    """A file that was read. It `has_leftovers` if documents that it once held may still be counted."""
+
+    path: str
+    name: str
+    stamp: str
+    has_leftovers: bool = False
+
+    @classmethod
+    def of(cls, source: Source, has_leftovers: bool = False) -> "KnownFile":
+        return cls(well_formed(source.path), well_formed(source.name), source.stamp, has_leftovers)
+
+
+def files_table(known: Iterable[KnownFile]) -> pa.Table:
+    return pa.Table.from_pylist([file._asdict() for file in known], STORE_SCHEMAS["files"])
+
+
+def signature(settings: Settings) -> str:
+    """Segments are used again only under the signature that they were made with."""
+    shaping = [__version__, _SEGMENT_LAYOUT, *(getattr(settings, name) for name in _SHAPING)]
+    return hashlib.sha256(repr(shaping).encode()).hexdigest()[:16]
+
+
+def paths_of(folder: str, manifest: Manifest, table: str) -> list[str]:
+    entry = manifest["tables"][table]
+    return [f"{folder}/{entry['path']}/{file}" for file in entry["files"]]
+
+
+def read_store_table(folder: str, manifest: Manifest, table: str, files: Files) -> pa.Table:
+    tables = [read_parquet(path, files) for path in paths_of(folder, manifest, table)]
+    return pa.concat_tables(tables).cast(STORE_SCHEMAS[table])
+
+
+def units_of(folder: str, manifest: Manifest, files: Files, settings: Settings | None) -> list[Unit]:
+    """With the segments that these settings can use again."""
+    units: dict[int, Unit] = {}
+    for table in UNIT_TABLES:
+        for path in paths_of(folder, manifest, table):
+            if match := _UNIT_IN_NAME.search(path):
+                units.setdefault(int(match[1]), Unit(int(match[1]))).tables[table] = path
+    if settings:
+        segments = read_store_table(folder, manifest, "segments", files)
+        generation = manifest["tables"]["segments"]["path"].rpartition("/")[0]
+        for row in segments.filter(pc.equal(segments["signature"], signature(settings))).to_pylist():
+            units[row["unit"]].segments.append(
+                row | {"path": f"{folder}/{generation}/{TOKENS}/{row['file']}"}
+            )
+    return list(units.values())
+
+
+def read_parquet(path: str, files: Files, columns: Iterable[str] | None = None) -> pa.Table:
+    """Of the columns asked for, those that the file has."""
+    with files.open(path) if is_remote(path) else pa.memory_map(path) as stream:
+        file = pq.ParquetFile(stream)
+        return file.read(
+            columns and [name for name in columns if name in file.schema_arrow.names], use_threads=False
+        )
+
+
+def file_of(source: str | None, paths: Container[str | None]) -> str | None:
+    """Which of the files a source is, or lies in."""
+    while source and source not in paths:
+        source = source.rpartition("/")[0]
+    return source or None

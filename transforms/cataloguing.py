@@ -1,0 +1,114 @@
+"""Gives each batch the verdicts on its documents: their names, and which of them count."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+
+import apache_beam as beam
+import numpy as np
+import pyarrow as pa
+
+from supergram.corpus.catalog import Round, by_batch, entries_of, rounds
+from supergram.results.store import file_of
+from supergram.settings import Settings
+from transforms import progress
+from transforms.batching import StoredBatch
+from transforms.parking import Parked, park
+from transforms.scratch import Scratch
+
+Entries = Parked[pa.Table]
+
+
+@dataclass(frozen=True)
+class Pruning:
+    """Old documents stay only if their file is `unchanged`, or was `read_again` and had rejections."""
+
+    unchanged: frozenset[str]
+    read_again: frozenset[str]
+
+
+class Catalogue(beam.PTransform):
+    """With one shard, a single worker runs all rounds. With more, each round is a shuffle."""
+
+    def __init__(
+        self,
+        settings: Settings,
+        scratch: Scratch,
+        shards: int,
+        rejected: beam.PCollection[pa.Table],
+        pruning: Pruning | None,
+    ) -> None:
+        super().__init__()
+        self._settings, self._scratch, self._shards = settings, scratch, shards
+        self._rejected, self._pruning = rejected, pruning
+
+    def expand(self, batches: beam.PCollection[StoredBatch]) -> beam.PCollection[StoredBatch]:
+        scratch, every = self._scratch, rounds(self._settings)
+        if self._pruning:
+            entries = batches | "Entries" >> beam.Map(
+                _pruned_entries, self._settings, self._pruning, beam.pvalue.AsIter(self._rejected)
+            )
+        else:
+            entries = batches | "Entries" >> beam.Map(_entries, self._settings)
+        for together in [every] if self._shards == 1 else [[one] for one in every]:
+            entries = (
+                entries
+                | f"Shard by {together[0].key}" >> beam.FlatMap(_shard, together[0], self._shards, scratch)
+                | f"Group by {together[0].key}" >> beam.GroupByKey()
+                | f"Decide by {together[0].key}" >> beam.Map(_decide, together)
+            )
+        verdicts = entries | "By batch" >> beam.FlatMap(_by_batch, scratch)
+        keyed = batches | "Key" >> beam.Map(lambda batch: (batch.id, batch))
+        return (keyed, verdicts) | "Join" >> beam.CoGroupByKey() | "Attach" >> beam.FlatMap(_attach, scratch)
+
+
+def _entries(batch: StoredBatch, settings: Settings) -> pa.Table:
+    rows = batch.as_read(with_text=not batch.reusable)
+    if batch.units:
+        progress.report(progress.READ, len(rows))
+    return entries_of(rows, batch.id, settings, batch.arrival)
+
+
+def _pruned_entries(
+    batch: StoredBatch, settings: Settings, pruning: Pruning, rejected: Iterable[pa.Table]
+) -> pa.Table:
+    entries = _entries(batch, settings)
+    if batch.arrival:
+        return entries
+    failed = {
+        file_of(source, pruning.read_again) for chunk in rejected for source in chunk["source"].to_pylist()
+    }
+    sources = entries["source"].to_pylist()
+    kept = {
+        source
+        for source in set(sources)
+        if file_of(source, pruning.unchanged) or file_of(source, failed - {None})
+    }
+    return entries.filter(np.array([source in kept for source in sources], bool))
+
+
+def _shard(entries: pa.Table, one: Round, count: int, scratch: Scratch) -> Iterator[tuple[int, Entries]]:
+    shards = one.keys(entries) % np.uint64(count) if len(entries) else np.zeros(0)
+    for shard in np.unique(shards).tolist():
+        yield shard, park(entries.filter(shards == shard), scratch)
+
+
+def _decide(shard: tuple[int, Iterable[Entries]], together: list[Round]) -> pa.Table:
+    entries = pa.concat_tables(piece.get() for piece in shard[1]).combine_chunks()
+    for one in together:
+        entries = one.run(entries)
+    return entries
+
+
+def _by_batch(entries: pa.Table, scratch: Scratch) -> Iterator[tuple[int, Entries]]:
+    return ((batch_id, park(own, scratch)) for batch_id, own in by_batch(entries))
+
+
+def _attach(
+    joined: tuple[int, tuple[Iterable[StoredBatch], Iterable[Entries]]], scratch: Scratch
+) -> Iterator[StoredBatch]:
+    _, ((batch,), verdicts) = joined
+    pieces = list(verdicts)
+    if len(pieces) > 1:
+        pieces = [park(pa.concat_tables(piece.get() for piece in pieces).sort_by("row"), scratch)]
+    # A batch whose documents were all replaced or pruned has none.
+    return (replace(batch, verdicts=piece) for piece in pieces)
