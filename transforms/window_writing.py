@@ -1,0 +1,123 @@
+"""From a stream to a result folder for each window, and to files of what is in none."""
+
+import hashlib
+import os
+import secrets
+from dataclasses import replace
+from itertools import count
+from typing import Any
+
+import apache_beam as beam
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from supergram.corpus.parts import Part
+from supergram.files import is_remote
+from supergram.reading.document import Rejection
+from supergram.results.folder import ResultFolder
+from supergram.results.layout import WINDOWS
+from supergram.results.manifest import read_manifest
+from supergram.results.result import open_result
+from supergram.results.tables import rejected_table
+from supergram.settings import Settings
+from transforms.batching import parts_in
+from transforms.streaming import GatherPanes, Pane, extract_pane
+from transforms.windowing import TooLate, window_name
+from transforms.writing import result_folder
+
+LATE, UNREAD = "late", "unread"
+_LATE_SCHEMA = pa.schema(
+    dict.fromkeys(("id", "source", "text", "reason", "title", "celex", "eli"), pa.string())
+    | {"date": pa.date32()}
+)
+
+
+class WriteWindows(beam.PTransform):
+    """Extracts from what WindowDocuments returns, and writes OUT/windows/START and OUT/late."""
+
+    def __init__(
+        self, out: str, settings: Settings | None = None, *, claim: bool = True, **options: Any
+    ) -> None:
+        super().__init__()
+        self._folder, self._claim = result_folder(str(out)), claim
+        # A stream cannot stop for one bad window: the runner would retry it for ever.
+        self._settings = replace(settings or Settings.from_options(**options), max_rejected=None)
+
+    def expand(self, documents: tuple[beam.PCollection, beam.PCollection]) -> beam.PCollection[None]:
+        windowed, too_late = documents
+        if self._claim:
+            self._folder.claim()
+        too_late | "WriteLate" >> beam.Map(_write_late, self._folder)
+        write = beam.Map(write_pane, self._folder, self._settings, secrets.token_hex(8))
+        return windowed | GatherPanes() | "Write" >> write
+
+
+class _NoCommitError(Exception):
+    """Leaves the block that would commit."""
+
+
+def write_pane(
+    pane: Pane, out: ResultFolder, settings: Settings, job: str, window: Any = beam.DoFn.WindowParam
+) -> None:
+    name = window_name(window.start)
+    folder = _folder_of(out, name, job)
+    try:
+        with folder.writing() as generation:
+            # Panes accumulate, so one that is no larger is earlier, or a retry.
+            if folder.has_result() and read_manifest(folder.path, folder.files)["arrivals"] >= len(pane):
+                raise _NoCommitError
+            receipts = [generation.write(*named) for named in extract_pane(pane, settings) if len(named[1])]
+            manifest = generation.seal(receipts, settings)
+            if not manifest["totals"]["documents"]:  # No result is without documents.
+                _publish(out, UNREAD, open_result(folder.path, manifest, folder.files).rejected)
+                raise _NoCommitError
+            generation.write_manifest(manifest | {"job": job, "arrivals": len(pane)})
+    except _NoCommitError:
+        if not folder.has_result():
+            folder.files.remove(folder.path)
+
+
+def _folder_of(out: ResultFolder, name: str, job: str) -> ResultFolder:
+    """A job that starts within a window lacks what the last one had of it, so it writes beside that."""
+    paths = (f"{out.path}/{WINDOWS}/{name}" + f"-{number}" * (number > 1) for number in count(1))
+    return next(
+        folder
+        for folder in (ResultFolder(path, out.files) for path in paths)
+        if not folder.has_result() or read_manifest(folder.path, folder.files).get("job") == job
+    )
+
+
+def _write_late(late: TooLate, out: ResultFolder) -> None:
+    documents: list[list[Part]] = []
+    rejections: list[Rejection] = []
+    for item in parts_in([late.document]):
+        if isinstance(item, Rejection):
+            rejections.append(item)
+        elif item.offset:
+            documents[-1].append(item)
+        else:
+            documents.append([item])
+    rows = [
+        parts[0]._asdict()
+        | {"id": parts[0].document, "text": b"".join(part.text for part in parts), "reason": late.reason}
+        for parts in documents
+    ]
+    _publish(out, LATE, pa.Table.from_pylist(rows, _LATE_SCHEMA))
+    _publish(out, UNREAD, rejected_table(rejections))
+
+
+def _publish(out: ResultFolder, folder: str, table: pa.Table) -> None:
+    """Named after its content, so that a retry adds nothing, and never seen half written."""
+    if not len(table):
+        return
+    sink = pa.BufferOutputStream()
+    pq.write_table(table, sink)
+    content = sink.getvalue()
+    path = f"{out.path}/{folder}/part-{hashlib.sha256(content).hexdigest()[:24]}.parquet"
+    if out.files.exists(path):
+        return
+    staged = path if is_remote(path) else f"{out.path}/{folder}/.{secrets.token_hex(8)}"
+    with out.files.create(staged) as file:
+        file.write(content)
+    if staged != path:
+        os.replace(staged, path)
