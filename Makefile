@@ -52,6 +52,7 @@ lint: $(VENV)/.dev
 bench: $(VENV)/.bench
 	$(BIN)/python -m benchmarks.speed $(CORPUS)
 	$(BIN)/python -m benchmarks.methods $(firstword $(CORPUS))
+	$(BIN)/python -m benchmarks.updates $(CORPUS)
 	$(BIN)/python -m benchmarks.startup
 	$(BIN)/python -m benchmarks.readers $(FORMATS)
 

@@ -28,7 +28,7 @@ _REAL_WORDS = 20_000
 _SYLLABLES = [consonant + vowel for consonant in "bdfgklmnprstvz" for vowel in "aeiou"]
 
 
-@numba.njit
+@numba.njit  # type: ignore[untyped-decorator]
 def _ranks(count: int, seed: int) -> Indices:
     """For each token, one of the _MARKS or, counting on from those, a word's rank."""
     np.random.seed(seed)

@@ -4,9 +4,7 @@ import os
 import signal
 import sys
 
-from supergram.reading.sources import Source
-
-_UNFINISHED = (".part", ".partial", ".filepart", ".crdownload", ".download", ".tmp")
+from supergram.reading.sources import UNFINISHED, Source
 
 
 class Settling:
@@ -19,7 +17,7 @@ class Settling:
         still = [
             source
             for source in sources
-            if source in self._before and not source.name.lower().endswith(_UNFINISHED)
+            if source in self._before and not source.name.lower().endswith(UNFINISHED)
         ]
         self._before = set(sources)
         self._closed = {

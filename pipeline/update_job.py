@@ -127,7 +127,7 @@ class _Update:
             if prune
             else None
         )
-        others = [*self._stored_batches(), *self._old_rejections()]
+        others: list[StoredBatch | Rejection] = [*self._stored_batches(), *self._old_rejections()]
         fill_generation(
             new_pipeline(),
             generation,

@@ -2,7 +2,7 @@
 
 import logging
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 from itertools import chain
@@ -12,15 +12,16 @@ import pyarrow as pa
 
 from supergram.corpus.batches import pack, sort_out
 from supergram.corpus.catalog import catalogued
-from supergram.corpus.parts import parts_of
+from supergram.corpus.parts import Part, parts_of
 from supergram.corpus.segments import tokenize_batch
 from supergram.counting.passes import Findings
-from supergram.files import LocalFiles
+from supergram.files import Files, LocalFiles
 from supergram.lists import Held, NamedChunk, TermList, extract_batches, tokenize_into
 from supergram.methods import size_warning
 from supergram.methods.method import Method
 from supergram.reading.corpus import Corpus
 from supergram.reading.document import Document, Rejection
+from supergram.reading.reader import read_source
 from supergram.results.manifest import describe_run, totals_of
 from supergram.results.result import Result
 from supergram.results.tables import SCHEMAS, assemble, rejected_table
@@ -34,7 +35,7 @@ def extract(texts: Texts, **options: Any) -> Result:
     """The terms of the given strings or Documents. docs/python.md lists the options."""
     rejections: list[Rejection] = []
     settings, batches = _read(texts, options, rejections)
-    references = list(_read_references(settings, rejections))
+    references = list(read_references(settings, rejections, lambda _: LocalFiles()))
     rejected = ("rejected", rejected_table(rejections))
     result = _result_of(chain([rejected], extract_batches(batches, settings, references)), settings)
     if warning := size_warning(settings.method, result.run["totals"]["words"]):
@@ -65,13 +66,22 @@ def _read(
     else:
         settings = Settings.from_options(**options)
         items = chain.from_iterable(map(parts_of, [texts] if isinstance(texts, str | Document) else texts))
-    return settings, catalogued(list(pack(sort_out(items, rejections), settings.batch_size)), settings)
+    return settings, batches_of(items, settings, rejections)
 
 
-def _read_references(settings: Settings, rejections: list[Rejection]) -> Iterator[Held]:
+def batches_of(
+    items: Iterable[Part | Rejection], settings: Settings, rejections: list[Rejection]
+) -> list[pa.Table]:
+    return catalogued(list(pack(sort_out(items, rejections), settings.batch_size)), settings)
+
+
+def read_references(
+    settings: Settings, rejections: list[Rejection], files_for: Callable[[str], Files]
+) -> Iterator[Held]:
     for number, reference in enumerate(settings.reference, 1):
-        files = Corpus(*reference.sources(lambda _: LocalFiles(), settings.fields)).stream(parts_of)
-        items = chain(files, *map(parts_of, reference.texts))
+        sources, fields = reference.sources(files_for, settings.fields)
+        files = (read_source(source, files_for(source.path), fields, parts_of) for source in sources)
+        items = chain(chain.from_iterable(files), *map(parts_of, reference.texts))
         for batch in pack(sort_out(items, rejections), settings.batch_size):
             segments, _ = tokenize_batch(batch, settings)
             yield from (Held(replace(segment, reference=number)) for segment in segments)

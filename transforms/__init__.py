@@ -6,7 +6,10 @@ from transforms.extract_terms import ExtractTerms
 from transforms.passes import RunPasses
 from transforms.reading import ReadDocuments
 from transforms.scoring import FindOccurrences, ScoreTerms
+from transforms.sources import ReadMessages, WatchFiles
 from transforms.tokenizing import Tokenize
+from transforms.window_writing import WriteWindows
+from transforms.windowing import TooLate, WindowDocuments
 from transforms.writing import WriteTables
 
 __all__ = [
@@ -15,8 +18,13 @@ __all__ = [
     "ExtractTerms",
     "FindOccurrences",
     "ReadDocuments",
+    "ReadMessages",
     "RunPasses",
     "ScoreTerms",
     "Tokenize",
+    "TooLate",
+    "WatchFiles",
+    "WindowDocuments",
     "WriteTables",
+    "WriteWindows",
 ]

@@ -25,6 +25,7 @@ from transforms.passes import BeginLists, RunPasses
 from transforms.references import ReadReferences
 from transforms.scoring import FindOccurrences, ScoreTerms
 from transforms.scratch import Scratch
+from transforms.streaming import ExtractWindows, is_streamed
 from transforms.tokenizing import StoredSegment, Tokenize
 
 Tables = dict[str, beam.PCollection]
@@ -52,6 +53,8 @@ class ExtractTerms(beam.PTransform):
         self._settings, self._plan = settings or Settings.from_options(**options), plan
 
     def expand(self, documents: beam.PCollection[Input]) -> Tables:
+        if is_streamed(documents):
+            return documents | ExtractWindows(self._settings)
         settings, pipeline = self._settings, documents.pipeline
         plan = self._plan or Plan(Scratch.in_temp_location(pipeline) or Scratch.local())
         batches, unread = documents | BatchDocuments(settings.batch_size, plan.scratch)

@@ -16,9 +16,49 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--window", type=duration, default=3600, help="such as 30s, 10m, 1h (the default) or 1d"
     )
+    add = parser.add_argument_group("on Flink or Dataflow").add_argument
+    add("--source", metavar="URL", help="pubsub://projects/P/subscriptions/S or kafka://HOST:PORT/TOPIC")
+    add("--every", type=duration, metavar="TIME", help="start a window this often, so that they overlap")
+    add("--allowed-lateness", type=duration, metavar="TIME", help="how long a window takes late documents")
+    add("--expansion-service", metavar="HOST:PORT", help="Beam's Java expansion service, for Kafka")
 
 
 def run(options: argparse.Namespace) -> None:
+    from apache_beam.options.pipeline_options import PipelineOptions, StandardOptions
+
+    from pipeline.beam_options import is_local
+
+    if not is_local(PipelineOptions(options.beam_flags).view_as(StandardOptions).runner):
+        _stream(options)
+        return
+    for name in ("source", "every", "allowed_lateness", "expansion_service"):
+        if getattr(options, name):
+            raise UsageError(
+                f"--{name.replace('_', '-')} needs --runner FlinkRunner or DataflowRunner: "
+                "the local runner cannot read an endless source."
+            )
+    _watch_locally(options)
+
+
+def _stream(options: argparse.Namespace) -> None:
+    from pipeline.batch_job import run_to_the_end
+    from pipeline.beam_options import make_pipeline
+    from pipeline.streaming_job import Stream, build_streaming_job
+
+    stream = Stream(
+        options.folder,
+        options.source,
+        options.window,
+        options.every,
+        options.allowed_lateness or 0,
+        options.expansion_service,
+    )
+    pipeline = make_pipeline(options.beam_flags, options.workers)
+    build_streaming_job(pipeline, stream, options.out, given_options(options))
+    run_to_the_end(pipeline)
+
+
+def _watch_locally(options: argparse.Namespace) -> None:
     from pipeline.beam_options import make_pipeline
     from pipeline.watch_job import watch
     from supergram.results.manifest import read_manifest

@@ -10,6 +10,7 @@ from supergram.files import Files, is_remote
 from supergram.reading.document import Span
 from supergram.results.layout import MARKER
 
+UNFINISHED = (".part", ".partial", ".filepart", ".crdownload", ".download", ".tmp")  # while being copied
 _LITTER = ("__macosx", "thumbs.db", "desktop.ini", "_success")
 _FIXED_FOLDERS = re.compile(r"(?:[^*?\[/\\]*[/\\])*")
 

@@ -67,6 +67,7 @@ class Blend(Method):
 
     def known_forms(self, findings: Findings) -> Texts:
         """With the other spellings that the corpus has for them."""
+        assert findings.texts is not None
         found = findings.texts.filter(self.user_list("known_terms", findings.language).holds(findings.texts))
         return [*self.settings.known_terms, *python_strings(found)]
 
