@@ -31,6 +31,7 @@ setup(
                 "ruff>=0.6",
             ),
             *("fpdf2>=2.8", "python-docx>=1.1", "reportlab>=4"),  # to make documents for the tests
+            *("rdflib>=7", "translate-toolkit>=3.13"),  # other people's readers of the exports
             "scipy",  # an independent check of chi-squared
         ],
         "bench": ["duckdb>=1.1", "gensim>=4.3", "mwparserfromhell>=0.6"],

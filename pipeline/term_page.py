@@ -9,10 +9,11 @@ import pyarrow.compute as pc
 from pipeline.listing import rows_where
 from pipeline.terminal import columns, counted, printable
 from supergram.errors import SupergramError
+from supergram.exports.entries import entries_of
 from supergram.methods.blend.reasons import explain
 from supergram.results.contexts import contexts_of
 from supergram.results.result import Result
-from supergram.tokens.spelling import normalise
+from supergram.tokens.spelling import comparable
 
 _FIGURES = ("rank", "kind", "frequency", "documents", "score", "c_value", "pmi", "swf", "cps2")
 _CONTEXT_WIDTH = 45
@@ -29,7 +30,7 @@ def term_page(result: Result, asked: str, top: int, document: str | None, langua
     heading = printable(rows[0]["term"]) + "".join(
         f"\n  also: {printable(form)}" for form in rows[0]["variants"]
     )
-    sections = [heading, figures, _reasons(rows[0]), *_glossary(result, rows[0], document)]
+    sections = [heading, figures, _reasons(rows[0]), *_glossary(result, entries, document)]
     return "\n\n".join(filter(None, [*sections, _contexts(result, entries, top, document, language)]))
 
 
@@ -40,28 +41,20 @@ def _reasons(row: dict[str, Any]) -> str:
     )
 
 
-def _glossary(result: Result, row: dict[str, Any], document: str | None) -> list[str]:
+def _glossary(result: Result, entries: pa.Table, document: str | None) -> list[str]:
     """The term's abbreviations or expansions, and its definitions."""
-    forms = {normalise(form) for form in [row["term"], *row["variants"]]}
-    pairs = {
-        f"{pair['abbreviation']} stands for {pair['expansion']}"
-        for pair in rows_where(result.abbreviations, language=row["language"]).to_pylist()
-        if forms & {normalise(pair["abbreviation"]), normalise(pair["expansion"])}
-    }
-    definitions = rows_where(result.definitions, language=row["language"], document=document)
-    own = [found for found in definitions.to_pylist() if " ".join(normalise(found["term"]).split()) in forms]
-    lines = [
-        f"{found['document']}, {found['provision'] or 'defined'}: {found['definition']:.300}" for found in own
-    ]
+    (entry,) = entries_of(result, entries.slice(0, 1), contexts=0, width=0)
+    pairs = [f"{short} stands for {entry.term}" for short in entry.abbreviations]
+    pairs += [f"{entry.term} stands for {long}" for long in entry.expansions]
+    own = [found for found in entry.definitions if document in (None, found.document)]
+    lines = [f"{found.document}, {found.provision or 'defined'}: {found.text:.300}" for found in own]
     if len(lines) > _DEFINITIONS:
-        lines[_DEFINITIONS:] = [
-            f"And {counted(len(lines) - _DEFINITIONS, 'more definition')}. See --document."
-        ]
-    return ["\n".join(map(printable, section)) for section in (sorted(pairs), lines)]
+        lines[_DEFINITIONS:] = [f"And {counted(len(lines) - _DEFINITIONS, 'more definition')}. See `export`."]
+    return ["\n".join(map(printable, section)) for section in (pairs, lines)]
 
 
 def _entries(terms: pa.Table, asked: str) -> pa.Table:
-    wanted = " ".join(map(normalise, asked.split()))
+    wanted = comparable(asked)
     spellings, variants = pc.utf8_lower(terms["term"]), terms["variants"].combine_chunks()
     if len(entries := terms.filter(pc.equal(spellings, wanted))):
         return entries

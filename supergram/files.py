@@ -2,9 +2,13 @@
 
 import glob
 import os
+import secrets
 import shutil
 from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import BinaryIO, NamedTuple, Protocol
+
+from supergram.errors import UsageError
 
 
 class FileInfo(NamedTuple):
@@ -84,6 +88,22 @@ class LocalFiles:
             shutil.rmtree(path, ignore_errors=True)
         elif os.path.lexists(path):
             os.remove(path)
+
+
+@contextmanager
+def replacing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
+    """A local file that appears whole or not at all."""
+    folder, name = os.path.split(os.path.realpath(path))
+    if not os.path.isdir(folder) or os.path.isdir(path):
+        raise UsageError(f"{path}: cannot be written. Name a file in a folder that exists.")
+    unfinished = os.path.join(folder, f".{secrets.token_hex(8)}.part")
+    try:
+        with open(unfinished, "xb") as stream:
+            yield stream
+        os.replace(unfinished, os.path.join(folder, name))
+    finally:
+        with suppress(FileNotFoundError):
+            os.remove(unfinished)
 
 
 def is_remote(path: str) -> bool:

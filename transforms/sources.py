@@ -16,7 +16,7 @@ from supergram.reading.corpus import whole
 from supergram.reading.document import Document, Fields, Rejection
 from supergram.reading.formats import InputFile
 from supergram.reading.formats.json_lines import from_record, parse
-from supergram.reading.sources import Source, is_skipped
+from supergram.reading.sources import UNFINISHED, Source, is_skipped
 from transforms.reading import Share
 
 _PUBSUB = re.compile(r"pubsub://(projects/[^/]+/subscriptions/[^/]+)")
@@ -41,7 +41,7 @@ class WatchFiles(beam.PTransform):
     def read(self, file: Any) -> Iterator[Any]:
         name = file.path.removeprefix(self._folder).replace(os.sep, "/")
         is_result = self._out and file.path.startswith(self._out)
-        if not (is_result or is_skipped(name) or name.lower().endswith((".part", "/"))):
+        if not (is_result or is_skipped(name) or name.lower().endswith((*UNFINISHED, "/"))):
             yield from Share([Source(file.path, name, file.size_in_bytes)], self._fields).read(whole)
 
 

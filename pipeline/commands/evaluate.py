@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from pipeline.job_options import positive
 from pipeline.terminal import columns, counted
 from supergram.errors import SupergramError, UsageError
+from supergram.tokens.spelling import comparable
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -23,7 +24,8 @@ _log = logging.getLogger("supergram")
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("out", metavar="OUT", help="a result folder")
-    parser.add_argument("--gold", required=True, metavar="FILE", help="terms as text, CSV, TSV, XLSX or TBX")
+    parser.add_argument("--gold", metavar="FILE", help="terms as text, CSV, TSV, XLSX or TBX")
+    parser.add_argument("--decisions", metavar="FILE", help="a reviewer's verdicts, which go before --gold")
     parser.add_argument("--json", action="store_true", help="print every figure as one JSON object")
     parser.add_argument("--plot", metavar="FILE", help="draw precision, recall and F1 (.png, .svg or .pdf)")
     parser.add_argument("--language", metavar="CODE", help="score this language's list")
@@ -42,12 +44,16 @@ def run(options: argparse.Namespace) -> None:
     if options.plot is not None:
         plot_format(options.plot)
     result = open_out(options.out)
-    entries = [entry for entry in read_term_list(options.gold) if entry.verdict is not False]
+    if not (paths := [path for path in (options.gold, options.decisions) if path]):
+        raise UsageError("Give --gold FILE, --decisions FILE, or both.")
+    listed = [entry for path in paths for entry in read_term_list(path)]
+    rejected = {comparable(entry.term) for entry in listed if entry.verdict is False}
+    entries = [entry for entry in listed if entry.verdict or comparable(entry.term) not in rejected]
     if not entries:
-        raise UsageError(f"{options.gold}: every term in it is rejected. Give a list with accepted terms.")
+        raise UsageError(f"{paths[0]}: every term in it is rejected. Give a list with accepted terms.")
     language = _language(result, options, {entry.language for entry in entries if entry.language})
     if not (gold := [entry.term for entry in entries if entry.language in (None, language)]):
-        raise UsageError(f"{options.gold}: it has no terms in the result's language, {language}.")
+        raise UsageError(f"{paths[0]}: it has no terms in the result's language, {language}.")
     evaluation = evaluate(_one_list(result, language, options.document), gold, options.band)
     if options.plot is not None:
         save_plot(evaluation, options.plot)

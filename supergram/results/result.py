@@ -2,7 +2,9 @@
 
 import os
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from functools import cached_property, partial
+from html import escape
+from typing import TYPE_CHECKING, Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -14,6 +16,10 @@ from supergram.legal.provisions import Provisions
 from supergram.results.manifest import Manifest, read_manifest
 from supergram.results.tables import SCHEMAS, assemble
 
+if TYPE_CHECKING:
+    from supergram.annotation import Annotator
+
+_SHOWN, _ROWS_SHOWN = ["rank", "term", "language", "kind", "frequency", "documents", "score"], 20
 Chunk = Callable[[list[str] | None], pa.Table]  # Gives the named columns, or all.
 _ENCODED = ("document", "language", "term")
 
@@ -86,22 +92,67 @@ class Result:
             if len(names) and pc.any(is_wanted := pc.is_in(names, documents)).as_py():
                 yield chunk(None).filter(is_wanted).combine_chunks()
 
-    def texts(self, documents: Sequence[str]) -> dict[str, str]:
-        """The whole text of each of the named documents."""
-        names = pa.array(documents, pa.string())
-        rows = assemble("documents", list(self.chunks_of("documents", names)))
-        pieces: dict[str, list[str]] = {}
-        for row in rows.select(["document", "text"]).to_pylist():
-            pieces.setdefault(row["document"], []).append(row["text"])
-        return {name: "".join(texts) for name, texts in pieces.items()}
+    def chunks(self, name: str) -> Iterator[pa.Table]:
+        """A table piece by piece, in no order. In `occurrences`, the strings are dictionary-encoded."""
+        return filter(len, (chunk(None) for chunk in self._chunks[name]))
+
+    def texts(self, documents: Sequence[str]) -> Iterator[tuple[str, str]]:
+        """The name and the whole text of each of the documents."""
+        pieces: dict[str, list[tuple[int, str]]] = {}
+        for chunk in self.chunks_of("documents", pa.array(documents, pa.string())):
+            for row in chunk.select(["document", "whole", "offset", "text"]).to_pylist():
+                if row["whole"]:
+                    yield row["document"], row["text"]
+                else:
+                    pieces.setdefault(row["document"], []).append((row["offset"], row["text"]))
+        yield from ((name, "".join(text for _, text in sorted(own))) for name, own in pieces.items())
 
     def provision(self, document: str, offset: int) -> str | None:
         """The provision that holds an offset of a document, such as "Article 4(1)", if it has any."""
         if document not in self._provisions:
-            if not (texts := self.texts([document])):
+            if not (texts := dict(self.texts([document]))):
                 raise UsageError(f"{document}: no such document in this result.")
             self._provisions[document] = Provisions(texts[document])
         return self._provisions[document].at(offset)
+
+    def annotate(self, text: str, language: str | None = None) -> pa.Table:
+        """The `term`, `language`, `start` and `end` of each accepted or known term in a new text."""
+        return self._annotator.annotate(text, language)
+
+    @cached_property
+    def _annotator(self) -> "Annotator":
+        from supergram.annotation import Annotator
+
+        return Annotator(self.terms, self.run)
+
+    def export(self, path: str | os.PathLike[str], format: str | None = None, **selection: Any) -> int:
+        """As `supergram export`, with its options. Returns the number of entries."""
+        from supergram.exports.formats import export
+
+        return export(self, path, format, **selection)
+
+    def report(self, path: str | os.PathLike[str], **options: Any) -> int:
+        """As `supergram report`, with its options. Returns the number of terms on the page."""
+        from supergram.exports.report import write_report
+
+        return write_report(self, path, **options)
+
+    def _repr_html_(self) -> str:
+        """The top terms, for a notebook."""
+        rows = [
+            _SHOWN,
+            *(row.values() for row in self.terms.slice(0, _ROWS_SHOWN).select(_SHOWN).to_pylist()),
+        ]
+        cells = (
+            [escape(f"{cell:.3f}" if isinstance(cell, float) else str(cell)) for cell in row] for row in rows
+        )
+        lines = (
+            "<tr>"
+            + "".join(f"<t{'d' if at else 'h'}>{cell}</t{'d' if at else 'h'}>" for cell in row)
+            + "</tr>"
+            for at, row in enumerate(cells)
+        )
+        return f"<table><caption>{escape(repr(self)[1:-1])}</caption>{''.join(lines)}</table>"
 
     def __repr__(self) -> str:
         totals = self.run["totals"]

@@ -24,3 +24,8 @@ def tidy(form: str) -> str:
 def normalise(form: str) -> str:
     """A form as it is compared: tidy, and in lower case."""
     return tidy(form.lower())
+
+
+def comparable(term: str) -> str:
+    """A whole term as it is compared."""
+    return " ".join((term.lower() if term.isascii() else tidy(term.lower())).split())

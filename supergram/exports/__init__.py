@@ -1,0 +1,1 @@
+"""From a result to what terminologists use: glossary entries, files for term bases, and a review page."""
