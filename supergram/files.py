@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import BinaryIO, NamedTuple, Protocol
 
-from supergram.errors import UsageError
+from supergram.errors import SupergramError, UsageError
 
 
 class FileInfo(NamedTuple):
@@ -94,15 +94,18 @@ class LocalFiles:
 def replacing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
     """A local file that appears whole or not at all."""
     folder, name = os.path.split(os.path.realpath(path))
-    if not os.path.isdir(folder) or os.path.isdir(path):
-        raise UsageError(f"{path}: cannot be written. Name a file in a folder that exists.")
+    if os.path.exists(path) and not os.path.isfile(path):
+        raise UsageError(f"{path}: not a regular file. Name a file to write.")
     unfinished = os.path.join(folder, f".{secrets.token_hex(8)}.part")
     try:
+        os.makedirs(folder, exist_ok=True)
         with open(unfinished, "xb") as stream:
             yield stream
         os.replace(unfinished, os.path.join(folder, name))
+    except OSError as error:
+        raise SupergramError(f"{path}: cannot be written ({error.strerror}).") from error
     finally:
-        with suppress(FileNotFoundError):
+        with suppress(OSError):
             os.remove(unfinished)
 
 

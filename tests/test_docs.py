@@ -1,4 +1,5 @@
 import re
+import shlex
 import shutil
 
 import pytest
@@ -24,3 +25,16 @@ def test_python_examples_run(page, tmp_path, monkeypatch, command):
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text())
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/review.md", "docs/updates.md"])
+def test_commands_run(page, tmp_path, monkeypatch, command):
+    shutil.copytree(ROOT / "examples", tmp_path / "acts")
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "decisions.csv").write_text("term,language,decision\nseed steward,en,accepted\n")
+    blocks = "".join(re.findall(r"```sh\n(.*?)```", (ROOT / page).read_text(), re.DOTALL))
+    commands = [
+        shlex.split(line, comments=True) for line in re.findall("^supergram ((?!watch).*)", blocks, re.M)
+    ]
+    assert commands
+    assert [command(*arguments)[0] for arguments in commands] == [0] * len(commands)

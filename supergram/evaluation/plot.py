@@ -1,6 +1,5 @@
 """A picture of precision, recall and F1 against the cut-off."""
 
-import io
 import os
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -9,6 +8,7 @@ import numpy as np
 
 from supergram.errors import SupergramError, UsageError
 from supergram.evaluation.metrics import Evaluation
+from supergram.files import replacing
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -25,18 +25,9 @@ def plot_format(path: str | os.PathLike[str]) -> str:
 
 def save_plot(evaluation: Evaluation, path: str | os.PathLike[str]) -> None:
     """The file appears whole or not at all."""
-    picture, extension, target = io.BytesIO(), plot_format(path), Path(path)
-    _figure(evaluation).savefig(picture, format=extension, dpi=150)
-    draft = target.with_name(f".{os.getpid()}.{extension}.part")
-    try:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            draft.write_bytes(picture.getvalue())
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
-    except OSError as error:
-        raise SupergramError(f"{path}: cannot be written ({error.strerror}).") from error
+    extension = plot_format(path)
+    with replacing(path) as stream:
+        _figure(evaluation).savefig(stream, format=extension, dpi=150)
 
 
 def _figure(evaluation: Evaluation) -> "Figure":

@@ -2,9 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from typing import Any
 
 from supergram.exports.entries import Entry, Forms
 from supergram.results.result import Result
+from supergram.tokens.spelling import comparable
 
 # One entry for each of its languages.
 Concept = list[Entry]
@@ -14,18 +16,24 @@ def equivalent_forms(result: Result) -> list[dict[str, tuple[str, str]]]:
     """For each such provision, the term and its document by language."""
     acts = result.columns("documents", ["document", "celex"]).drop_null()
     celex = dict(zip(*(column.to_pylist() for column in acts.columns), strict=True))
-    provisions: dict[tuple[str, str], dict[str, dict[str, str]]] = defaultdict(lambda: defaultdict(dict))
-    for row in result.definitions.drop_columns("definition").to_pylist() if celex else ():
+    provisions: dict[tuple[str, str], dict[str, list[dict[str, Any]]]] = defaultdict(
+        lambda: defaultdict(list)
+    )
+    for row in result.definitions.to_pylist() if celex else ():
         if row["provision"] and row["document"] in celex:
-            provisions[celex[row["document"]], row["provision"]][row["language"]][row["term"]] = row[
-                "document"
-            ]
-    # Where a provision defines several terms, their order may differ between the languages.
+            provisions[celex[row["document"]], row["provision"]][row["language"]].append(row)
     groups = (
-        {code: next(iter(terms.items())) for code, terms in found.items() if len(terms) == 1}
-        for found in provisions.values()
+        {code: form for code, rows in found.items() if (form := _sole(rows))} for found in provisions.values()
     )
     return [group for group in groups if len(group) > 1]
+
+
+def _sole(rows: list[dict[str, Any]]) -> tuple[str, str] | None:
+    """A definition's first name. None among several definitions, whose order may differ by language."""
+    if len({row["definition"] for row in rows}) > 1:
+        return None
+    first = min(rows, key=lambda row: (row["definition"].find(row["term"]), -len(row["term"])))
+    return first["term"], first["document"]
 
 
 def concepts_of(result: Result, entries: Sequence[Entry]) -> list[Concept]:
@@ -42,6 +50,7 @@ def concepts_of(result: Result, entries: Sequence[Entry]) -> list[Concept]:
         for code, entry in members.items():
             if len(members) > 1 and code not in concept:
                 concept[code] = entry
+                _lead_with(group[code][0], entry)
                 memberships[entry].append(concept)
     concepts, listed = [], set()
     for entry in entries:
@@ -57,3 +66,10 @@ def concepts_of(result: Result, entries: Sequence[Entry]) -> list[Concept]:
 def _agree(concept: dict[str, Entry], members: dict[str, Entry]) -> bool:
     shared = concept.keys() & members.keys()
     return len(shared) > 1 and all(concept[code] is members[code] for code in shared)
+
+
+def _lead_with(defined: str, entry: Entry) -> None:
+    """Equivalents are shown as the act defines them, so that they agree in number and case."""
+    for at, variant in enumerate(entry.variants):
+        if comparable(variant) == comparable(defined):
+            entry.term, entry.variants[at] = variant, entry.term

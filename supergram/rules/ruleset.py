@@ -4,7 +4,6 @@ import json
 import operator
 import os
 import sys
-import uuid
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -14,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from supergram.errors import UsageError
+from supergram.files import replacing
 
 Columns = Mapping[str, NDArray[Any]]
 Mask = NDArray[np.bool_]
@@ -115,18 +115,8 @@ class RuleSet:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Replace the file in one step, so that a failure leaves the old one whole."""
-        target = Path(os.path.realpath(path))
-        if target.exists() and not target.is_file():
-            raise UsageError(f"{path}: not a regular file. Name a file for the rules, such as rules.json.")
-        target.parent.mkdir(parents=True, exist_ok=True)
-        staged = target.with_name(f".{uuid.uuid4().hex}.tmp")
-        try:
-            staged.write_text(json.dumps(self.to_json(), indent=2) + "\n", encoding="utf-8")
-            staged.replace(target)
-        except OSError as error:
-            raise OSError(error.errno, error.strerror, os.fspath(path)) from error
-        finally:
-            staged.unlink(missing_ok=True)
+        with replacing(path) as stream:
+            stream.write(json.dumps(self.to_json(), indent=2).encode() + b"\n")
 
 
 def _fields(data: object, *names: str) -> list[Any]:
