@@ -15,6 +15,7 @@ from supergram.corpus.catalog import catalogued
 from supergram.corpus.parts import Part, parts_of
 from supergram.corpus.segments import tokenize_batch
 from supergram.counting.passes import Findings
+from supergram.errors import UsageError
 from supergram.files import Files, LocalFiles
 from supergram.lists import Held, NamedChunk, TermList, extract_batches, tokenize_into
 from supergram.methods import size_warning
@@ -59,6 +60,8 @@ def findings_of(texts: Texts, kind: type[Method], **options: Any) -> list[tuple[
 def _read(
     texts: Texts, options: dict[str, Any], rejections: list[Rejection]
 ) -> tuple[Settings, list[pa.Table]]:
+    if not isinstance(texts, Document | Iterable) or isinstance(texts, bytes):
+        raise UsageError(f"extract takes texts, not {texts!r:.80}. For files, pass supergram.read(path).")
     if isinstance(texts, Corpus):
         fields = {"text_field": texts.fields.text, "id_field": texts.fields.id}
         settings = Settings.from_options(**fields | {name: v for name, v in options.items() if v is not None})

@@ -216,3 +216,12 @@ def test_wikipedia_has_no_provisions(data):
     for path in (data / "formats/wiki").iterdir():
         for article in mediawiki.read(InputFile(io.BytesIO(bz2.decompress(path.read_bytes())), "", "")):
             assert set().union(*provisions_of_lines(article.text)) == {None}, article.title
+
+
+def test_a_definition_does_not_belong_to_the_last_point_of_the_one_before():
+    text = "Short title\n1 This Act may be cited as the Kite Act.\nDefinitions\n2 In this Act,\nkite means\n(a) a toy, or\n"
+    text += "(b) a bird; (milan)\nline means a string. (fil)\nFlying\n3 No person shall fly a kite.\n"
+    assert [Provisions(text).at(text.index(word)) for word in ("a bird", "a string")] == [
+        "Section 2(b)",
+        "Section 2",
+    ]

@@ -15,7 +15,10 @@ _DIVISION = re.compile(
     re.MULTILINE,
 )
 # A point is over when its line ends in punctuation and no dash or lower-case word carries it on.
-_POINT_END = re.compile(rf"[.;,](?<!\d\.)(?<!\s\w\.){SPACE}*\n\s*+(?![-–—•▼►])")
+# In Canada, a term's translation may follow.
+_POINT_END = re.compile(
+    rf"[.;,](?<!\d\.)(?<!\s\w\.)(?:{SPACE}\([^\d\n]{{2,120}}\))?{SPACE}*\n\s*+(?![-–—•▼►])"
+)
 _UNPUNCTUATED_LINES = re.compile(r"(?:\n[^\n]{0,200}+(?<![.,;:\]])(?<![.,;:\]]\r)(?=\n)){1,8}")
 _SENTENCE_END = re.compile(r"[.)\]]\s*\n")
 _START = itemgetter(0)
