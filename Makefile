@@ -9,7 +9,7 @@ BEAM_VERSION ?= 2.79.0
 FLINK_SERVER = beam-runners-flink-$(FLINK_VERSION)-job-server
 FLINK_JAR ?= build/flink/$(FLINK_SERVER)-$(BEAM_VERSION).jar
 
-.PHONY: run test test-cloud test-flink test-portable flink-jar lint bench bench-scale quality clean
+.PHONY: run test test-browser test-cloud test-flink test-portable flink-jar lint bench bench-scale quality clean
 
 run: $(VENV)/.product
 	$(BIN)/supergram extract examples/sample-act.txt -o out
@@ -18,6 +18,10 @@ run: $(VENV)/.product
 test: $(VENV)/.dev
 	$(BIN)/python -m supergram.precompile
 	$(BIN)/pytest -q --numprocesses auto
+
+# Needs chromium and chromedriver on PATH.
+test-browser: $(VENV)/.browser
+	$(BIN)/pytest -q tests/browser
 
 # Needs Java, and Maven unless FLINK_JAR names a job server. SUPERGRAM_FULL=1 adds a real corpus.
 test-flink: $(VENV)/.dev flink-jar

@@ -15,7 +15,12 @@ setup(
     long_description_content_type="text/markdown",
     python_requires=">=3.11",
     packages=find_packages(include=["supergram*", "transforms*", "pipeline*"]),
-    package_data={"supergram": ["py.typed"], "supergram.languages": ["*/*"], "transforms": ["py.typed"]},
+    package_data={
+        "supergram": ["py.typed"],
+        "supergram.exports": ["page/*"],
+        "supergram.languages": ["*/*"],
+        "transforms": ["py.typed"],
+    },
     install_requires=REQUIREMENTS,
     extras_require={
         "aws": ["apache-beam[aws]"],
@@ -34,6 +39,7 @@ setup(
             *("rdflib>=7", "translate-toolkit>=3.13"),  # other people's readers of the exports
             "scipy",  # an independent check of chi-squared
         ],
+        "browser": ["hypothesis>=6.100", "pytest>=8", "selenium>=4.20"],
         "bench": ["duckdb>=1.1", "gensim>=4.3", "mwparserfromhell>=0.6"],
     },
     entry_points={"console_scripts": ["supergram = pipeline.cli:run"]},

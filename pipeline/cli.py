@@ -9,13 +9,13 @@ import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
-from pipeline.commands import evaluate, export, extract, show, train, update, watch
+from pipeline.commands import evaluate, export, extract, report, show, train, update, watch
 from pipeline.process import skip_optional_imports, tune_process
 from pipeline.terminal import printable
 from supergram import __version__
 from supergram.errors import SupergramError, UsageError
 
-_COMMANDS = (extract, update, watch, show, export, evaluate, train)
+_COMMANDS = (extract, update, watch, show, report, export, evaluate, train)
 _FULL_DISK = "No space left on device. The last result stays. Make room under OUT and --temp_location."
 _FAILED, _WRONG_CALL, _INTERRUPTED = 1, 2, 130
 

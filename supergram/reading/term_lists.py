@@ -29,6 +29,8 @@ _LANGUAGE_CODE = re.compile(
     "([-_][a-z]{2})?"
 )
 _VERDICTS = {"accepted": True, "approved": True, "rejected": False}
+# The apostrophe that keeps a spreadsheet from running a cell as a formula.
+_FORMULA_GUARD = re.compile("^'(?='*[=+@-])")
 _XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 
 _Row = tuple[int, list[str]]
@@ -114,7 +116,7 @@ def _headed_terms(header: list[str], rows: Iterable[_Row]) -> Iterator[ListedTer
         if own and not re.fullmatch("[a-z]{2,3}", own):
             raise UnreadableError(f"row {number} has the language `{own}`. Write a code, such as `en`.")
         for at, code in columns.items():
-            yield ListedTerm(_at(cells, at), code or own, _VERDICTS.get(word.lower()))
+            yield ListedTerm(_FORMULA_GUARD.sub("", _at(cells, at)), code or own, _VERDICTS.get(word.lower()))
 
 
 def _header_place(head: list[_Row]) -> int | None:

@@ -1,5 +1,6 @@
 """Occurrences with the words around them."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -41,6 +42,15 @@ def contexts_of(result: Result, occurrences: pa.Table, width: int) -> list[Conte
 
 def first_occurrences(result: Result, terms: pa.Table, count: int) -> tuple[Counts, pa.Table]:
     """Up to `count` occurrences of each row of `terms`, by document and offset, and the row of each."""
+    names = result.columns("documents", ["document"])["document"].unique().sort()
+    found = [np.zeros((4, 0), np.int64)]
+    found += [_first_of_each(chunk, count) for chunk in numbered_occurrences(result, terms, names)]
+    rows, document, starts, ends = _first_of_each(np.concatenate(found, axis=1), count)
+    return rows, pa.table({"document": names.take(document), "start": starts, "end": ends})
+
+
+def numbered_occurrences(result: Result, terms: pa.Table, names: pa.Array) -> Iterator[Counts]:
+    """Chunk by chunk, four rows: the place in `terms`, the document's place in `names`, start and end."""
     by_document = terms["document"].null_count < len(terms)
     columns = ["language", "term", *["document"] * by_document]
     wanted = {
@@ -51,8 +61,6 @@ def first_occurrences(result: Result, terms: pa.Table, count: int) -> tuple[Coun
         code: np.array([*(wanted.get((code, term), -1) for term in spellings.to_pylist()), -1])
         for code in terms["language"].unique().to_pylist()
     }
-    names = result.columns("documents", ["document"])["document"].unique().sort()
-    found = [np.zeros((4, 0), np.int64)]
     for chunk in result.chunks("occurrences"):
         spelling, document = _places(chunk["term"], spellings), _places(chunk["document"], names)
         rows = np.full(len(chunk), -1)
@@ -64,11 +72,7 @@ def first_occurrences(result: Result, terms: pa.Table, count: int) -> tuple[Coun
             language = _places(chunk["language"], pa.array(list(rows_by_language), pa.string()))
             for at, own in enumerate(rows_by_language.values()):
                 rows = np.where(language == at, own[spelling], rows)
-        found.append(
-            _first_of_each(np.stack([rows, document, chunk["start"], chunk["end"]])[:, rows >= 0], count)
-        )
-    rows, document, starts, ends = _first_of_each(np.concatenate(found, axis=1), count)
-    return rows, pa.table({"document": names.take(document), "start": starts, "end": ends})
+        yield np.stack([rows, document, chunk["start"], chunk["end"]])[:, rows >= 0]
 
 
 def _places(encoded: pa.ChunkedArray, among: pa.Array) -> Counts:

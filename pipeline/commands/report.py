@@ -1,0 +1,26 @@
+"""Write one self-contained page on which to review the terms of a result."""
+
+import argparse
+import logging
+
+from pipeline.job_options import positive
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("out", metavar="OUT", help="a result folder")
+    add("-o", "--output", required=True, metavar="FILE.html")
+    add("--top", type=positive, metavar="N", help="the best N terms of all lists together (default: 50,000)")
+
+
+def run(options: argparse.Namespace) -> None:
+    from pipeline.opening import open_out
+
+    result = open_out(options.out)
+    count, total = result.report(options.output, top=options.top), result.run["totals"]["terms"]
+    held = f"{count:,} {'term' if count == 1 else 'terms'}"
+    logging.getLogger("supergram").info(
+        "%s written to %s.",
+        held if count == total else f"The best {count:,} of {total:,} terms",
+        options.output,
+    )

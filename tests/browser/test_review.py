@@ -1,0 +1,135 @@
+import pyarrow as pa
+import pytest
+from selenium.webdriver import ActionChains, Keys
+from selenium.webdriver.support.ui import Select, WebDriverWait
+
+import supergram
+from supergram.reading.term_lists import read_term_list
+from tests.browser.chromium import start_chromium
+from tests.conftest import SAMPLE
+from tests.test_report import MARKUP, TEXTS
+
+
+class Page:
+    def __init__(self, driver, path):
+        self.driver, self.path = driver, path
+
+    def open(self):
+        self.driver.get(self.path.as_uri())
+        self.wait(lambda: self.texts("#detail > *"))
+
+    def wait(self, condition):
+        WebDriverWait(self.driver, 30, 0.05).until(lambda _: condition())
+
+    def texts(self, selector):
+        script = "return [...document.querySelectorAll(arguments[0])].map((one) => one.textContent)"
+        return self.driver.execute_script(script, selector)
+
+    def find(self, selector):
+        return self.driver.find_element("css selector", selector)
+
+    def press(self, *keys):
+        ActionChains(self.driver).send_keys(*keys).perform()
+
+    def search(self, term):
+        self.press("/", term, Keys.ENTER)
+        self.wait(lambda: self.texts("#detail h2") == [term])
+
+    def download(self):
+        file = self.path.with_name("decisions.csv")
+        self.find("#download").click()
+        self.wait(lambda: file.exists() and file.stat().st_size)
+        return file
+
+
+@pytest.fixture
+def page(tmp_path):
+    with start_chromium(tmp_path) as driver:
+        yield Page(driver, tmp_path / "report.html")
+        assert driver.get_log("browser") == []
+
+
+def test_a_new_run_honours_the_decisions(page, command, tmp_path):
+    out = tmp_path / "out"
+    assert command("extract", SAMPLE, "-o", out)[0] == 0
+    assert command("report", out, "-o", page.path)[0] == 0
+    page.open()
+    kept = supergram.load(out).terms["term"][1].as_py()
+    page.search("accession")
+    page.find(".row").click()
+    assert page.texts("#detail mark")[0].lower().startswith("accession")
+    page.press("r")
+    page.search(kept)
+    page.press("a", "r", "u")
+
+    page.open()
+    assert page.texts("#progress") == ["1 approved · 1 rejected"]
+    Select(page.find("#state")).select_by_value("rejected")
+    page.wait(lambda: page.texts(".row .term") == ["accession"])
+    file = page.download()
+    assert file.read_bytes().startswith(b"\xef\xbb\xbfterm,language,decision\r\n")
+    assert read_term_list(file) == [("accession", "en", False), (kept, "en", True)]
+
+    assert command("extract", SAMPLE, "-o", out, "--exclude", file)[0] == 0
+    terms = supergram.load(out).terms["term"].to_pylist()
+    assert "accession" not in terms
+    assert kept in terms
+    assert command("report", out, "-o", page.path)[0] == 0
+    page.open()
+    assert page.texts("#progress") == ["1 approved · 1 rejected"]
+
+
+def test_markup_is_shown_as_text(page):
+    supergram.extract(TEXTS, language="en").report(page.path)
+    page.open()
+    page.search("harbour levy")
+    assert any(MARKUP in text for text in page.texts("blockquote"))
+    page.find("#show-overview").click()
+    assert page.texts(".cloud button")
+    assert page.texts("img") == []
+
+
+def test_a_formula_is_guarded_and_read_back(page):
+    result = supergram.extract(TEXTS, language="en", occurrences=False)
+    term = '=sum("a", b)'
+    result._tables["terms"] = result.terms.slice(0, 1).set_column(0, "term", pa.array([term]))
+    result.report(page.path)
+    page.open()
+    page.press("a")
+    file = page.download()
+    assert "\"'=sum" in file.read_text(encoding="utf-8")
+    assert read_term_list(file) == [(term, "en", True)]
+
+
+@pytest.mark.parametrize("scope", ["corpus", "document"])
+def test_filter_by_document(page, scope):
+    result = supergram.extract(TEXTS, language="en", scope=scope)
+    result.report(page.path)
+    page.open()
+    page.find("#document").send_keys(Keys.ARROW_DOWN)
+    rows = result.occurrences.to_pylist()
+    first = min(row["document"] for row in rows)
+    expected = {row["term"] for row in rows if row["document"] == first}
+    page.wait(lambda: page.texts("#count")[0].startswith(f"{len(expected)} of"))
+    assert set(page.texts(".row .term")) <= expected
+
+
+def test_a_phone_reviews_by_buttons_and_is_warned_without_storage(page):
+    supergram.extract(TEXTS, language="en").report(page.path)
+    screen = {"width": 390, "height": 800, "deviceScaleFactor": 1, "mobile": False}
+    page.driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", screen)
+    refusal = "Storage.prototype.setItem = () => { throw new Error('full') }"
+    page.driver.execute_cdp_cmd("Page.addScriptToEvaluateOnNewDocument", {"source": refusal})
+    page.open()
+    assert "cannot save" in page.find("#warning").text
+    page.find(".row").click()
+    page.find("#reject").click()
+    assert [term.verdict for term in read_term_list(page.download())] == [False]
+
+
+def test_an_empty_result_opens(page):
+    supergram.extract(["the of and"], language="en").report(page.path)
+    page.open()
+    page.press("j", "a", "u")
+    page.find("#show-overview").click()
+    assert page.texts("#count") == ["0 terms"]

@@ -1,0 +1,70 @@
+import gzip
+import json
+import re
+from base64 import b64decode
+
+import pytest
+
+import supergram
+from supergram.errors import UsageError
+from tests.conftest import SAMPLE
+
+MARKUP = "</script><img src=x><!-- data -->"
+TEXTS = [
+    f"The harbour levy {MARKUP} is due. A ship pays the harbour levy. The harbour levy is annual.",
+    "The grazing permit is issued yearly. A farmer holds a grazing permit. The grazing permit expires.",
+]
+
+
+def packs_in(path):
+    found = re.findall(r'id="pack-([\w-]+)">([^<]*)<', path.read_text(encoding="utf-8"))
+    return {name: json.loads(gzip.decompress(b64decode(packed))) for name, packed in found}
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "report.html"
+
+
+def test_text_from_documents_is_never_markup(path):
+    supergram.extract(TEXTS, language="en").report(path)
+    page = path.read_text(encoding="utf-8")
+    assert MARKUP in json.dumps(packs_in(path))
+    assert "<img" not in page
+    assert "innerHTML" not in page
+    assert "default-src 'none'" in page
+
+
+def test_an_empty_result(path):
+    assert supergram.extract(["the of and"], language="en").report(path) == 0
+    assert packs_in(path)["core"]["terms"]["term"] == []
+
+
+@pytest.mark.parametrize("method", ["blend", "cps2"])
+def test_without_occurrences(path, method):
+    assert supergram.extract(TEXTS, language="en", method=method, occurrences=False).report(path)
+    packs = packs_in(path)
+    assert set(packs) == {"core", "terms-0"}
+    assert not any("contexts" in details for details in packs["terms-0"])
+
+
+def test_the_lists_of_documents_take_turns(path):
+    result = supergram.extract(TEXTS, language="en", scope="document", min_score=0)
+    assert result.report(path, top=4) == 4
+    packs = packs_in(path)
+    terms = packs["core"]["terms"]
+    assert sorted(terms["list"]) == [0, 0, 1, 1]
+    assert [details["contexts"][0][0] for details in packs["terms-0"]] == terms["list"]
+    with pytest.raises(UsageError):
+        result.report(path, top=0)
+
+
+def test_an_update_is_reported(path, command, tmp_path):
+    out, more = tmp_path / "out", tmp_path / "more.txt"
+    more.write_text(TEXTS[1] * 5)
+    assert command("extract", SAMPLE, "-o", out)[0] == 0
+    assert command("update", more, "-o", out)[0] == 0
+    assert "The best 200 of" in command("report", out, "-o", path, "--top", 200)[2]
+    core = packs_in(path)["core"]
+    change = next(change for change in core["changes"] if change["term"] == "grazing permit")
+    assert (change["change"], core["terms"]["term"][change["row"]]) == ("new", "grazing permit")
