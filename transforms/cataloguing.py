@@ -12,7 +12,7 @@ from supergram.results.store import file_of
 from supergram.settings import Settings
 from transforms import progress
 from transforms.batching import StoredBatch
-from transforms.parking import Parked, park
+from transforms.parking import Parked, park_on_disk
 from transforms.scratch import Scratch
 
 Entries = Parked[pa.Table]
@@ -89,7 +89,7 @@ def _pruned_entries(
 def _shard(entries: pa.Table, one: Round, count: int, scratch: Scratch) -> Iterator[tuple[int, Entries]]:
     shards = one.keys(entries) % np.uint64(count) if len(entries) else np.zeros(0)
     for shard in np.unique(shards).tolist():
-        yield shard, park(entries.filter(shards == shard), scratch)
+        yield shard, park_on_disk(entries.filter(shards == shard), scratch)
 
 
 def _decide(shard: tuple[int, Iterable[Entries]], together: list[Round]) -> pa.Table:
@@ -100,7 +100,7 @@ def _decide(shard: tuple[int, Iterable[Entries]], together: list[Round]) -> pa.T
 
 
 def _by_batch(entries: pa.Table, scratch: Scratch) -> Iterator[tuple[int, Entries]]:
-    return ((batch_id, park(own, scratch)) for batch_id, own in by_batch(entries))
+    return ((batch_id, park_on_disk(own, scratch)) for batch_id, own in by_batch(entries))
 
 
 def _attach(
@@ -109,6 +109,6 @@ def _attach(
     _, ((batch,), verdicts) = joined
     pieces = list(verdicts)
     if len(pieces) > 1:
-        pieces = [park(pa.concat_tables(piece.get() for piece in pieces).sort_by("row"), scratch)]
+        pieces = [park_on_disk(pa.concat_tables(piece.get() for piece in pieces).sort_by("row"), scratch)]
     # A batch whose documents were all replaced or pruned has none.
     return (replace(batch, verdicts=piece) for piece in pieces)

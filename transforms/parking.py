@@ -3,6 +3,7 @@
 That keeps side inputs and shuffles small on a cluster, and out of memory on one machine.
 """
 
+import itertools
 import mmap
 import pickle
 import threading
@@ -12,7 +13,7 @@ from typing import Generic, TypeVar
 
 from supergram.files import is_remote
 from transforms.files import files_for
-from transforms.scratch import Scratch
+from transforms.scratch import RESIDENT, Scratch
 
 T = TypeVar("T")
 
@@ -23,6 +24,7 @@ _MOST_SHARED = 8  # More than the languages of one pass.
 # The workers of one process share each value, and the look-up tables that it builds.
 _shared: OrderedDict[str, object] = OrderedDict()
 _lock = threading.Lock()
+_tickets = itertools.count()
 
 
 @dataclass(frozen=True)
@@ -53,13 +55,42 @@ class Parked(Generic[T]):
                     _shared.popitem(last=False)
             return _shared[self.path]  # type: ignore[return-value]
 
+    def take(self) -> T:
+        """The value, for the last time."""
+        value = self.get()
+        self.release()
+        return value
+
     def release(self) -> None:
         """This process has no more use for the shared value."""
         with _lock:
             _shared.pop(self.path or "", None)
 
 
+@dataclass(frozen=True)
+class _Resident(Parked[T]):
+    """Never left the process, so it is neither copied nor written."""
+
+    ticket: int = 0
+
+    def get(self) -> T:
+        return RESIDENT[self.path or ""][self.ticket]
+
+    shared = get
+
+    def release(self) -> None:
+        del RESIDENT[self.path or ""][self.ticket]
+
+
 def park(value: T, scratch: Scratch) -> Parked[T]:
+    """For a value of bounded size."""
+    if not scratch.is_in_process:
+        return park_on_disk(value, scratch)
+    RESIDENT.setdefault(scratch.folder, {})[ticket := next(_tickets)] = value
+    return _Resident(b"", scratch.folder, ticket=ticket)
+
+
+def park_on_disk(value: T, scratch: Scratch) -> Parked[T]:
     buffers: list[pickle.PickleBuffer] = []
     pieces = [
         memoryview(pickle.dumps(value, 5, buffer_callback=buffers.append)),

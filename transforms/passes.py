@@ -10,7 +10,7 @@ from supergram.counting.passes import Accumulator, Findings, Pass, Stage, weight
 from supergram.methods.method import Method
 from supergram.tokens.segment import Size, merits_a_list, total_size
 from transforms import progress
-from transforms.parking import Parked, park
+from transforms.parking import Parked, park, park_on_disk
 from transforms.scratch import Scratch
 from transforms.tokenizing import StoredSegment
 
@@ -102,7 +102,9 @@ class _AccumulateFn(beam.CombineFn):
         if pile.unweighed_bytes > (share := _HELD_BYTES // shard_count):
             pile.unweighed_bytes = sum(map(weight_of, pile.held.pieces()))
             if pile.unweighed_bytes > share // 2:
-                return self.compact(pile)
+                return _Pile(
+                    parked=[*pile.parked, park_on_disk(list(pile.held.pieces()), self._work.scratch)]
+                )
         return pile
 
     def merge_accumulators(self, piles: Iterable[_Pile]) -> _Pile:
@@ -142,7 +144,7 @@ def _prune(
     (language, which, _), piles = combined
     total = work.passes[which].accumulator()
     for pile in piles:
-        for piece in pile.get():
+        for piece in pile.take():
             total.add(piece)
     return combined[0], park(work.passes[which].prune(total.total(), known[language].shared()), work.scratch)
 
@@ -153,7 +155,7 @@ def _conclude(so_far: Known, work: _Work, shards: Iterable[tuple[Shard, Parked[A
     parked.release()
     for which, one in enumerate(work.passes):
         findings = one.conclude(
-            ((number, pruned.get()) for (of, number), pruned in own if of == which), findings
+            ((number, pruned.take()) for (of, number), pruned in own if of == which), findings
         )
     for refine in work.refinements:
         findings = refine(findings)

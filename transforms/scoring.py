@@ -44,7 +44,7 @@ class FindOccurrences(beam.PTransform):
 
 def _rank(found: Known, method: Method, scratch: Scratch) -> Iterator[Any]:
     language, findings = found
-    tables, finder = method.rank(findings.get())
+    tables, finder = method.rank(findings.take())
     yield from (beam.pvalue.TaggedOutput(name, chunk) for name, chunk in tables.items())
     if finder:
         yield beam.pvalue.TaggedOutput("finders", (language, park(finder, scratch)))

@@ -9,6 +9,7 @@ import secrets
 import shutil
 import tempfile
 from dataclasses import dataclass
+from typing import Any
 
 import apache_beam as beam
 import pyarrow as pa
@@ -17,10 +18,16 @@ from apache_beam.options.pipeline_options import GoogleCloudOptions
 from supergram.files import is_remote
 from transforms.files import files_for
 
+# What is parked in memory, by scratch folder and ticket.
+RESIDENT: dict[str, dict[int, Any]] = {}
+
 
 @dataclass(frozen=True)
 class Scratch:
+    """`is_in_process` where all workers are threads of this process, and no bundle runs twice."""
+
     folder: str
+    is_in_process: bool = False
 
     def __post_init__(self) -> None:
         if not is_remote(self.folder):
@@ -56,6 +63,7 @@ class Scratch:
         return adopted
 
     def remove(self) -> None:
+        RESIDENT.pop(self.folder, None)
         files_for(self.folder).remove(self.folder)
 
 

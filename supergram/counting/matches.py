@@ -8,6 +8,7 @@ import numpy as np
 
 from supergram.arrays.keys import ABSENT, KeyIndex
 from supergram.arrays.types import Counts, Indices, Keys, Mask
+from supergram.counting.roles import BREAK, CONTENT
 from supergram.counting.tally import count_in_units
 from supergram.counting.windows import Content, Windows
 
@@ -90,6 +91,7 @@ class PhraseFinder:
     rows: Indices
     shortest: int
     longest: int
+    words: KeyIndex
 
     @classmethod
     def of(cls, phrases: Content, owners: Indices | None = None) -> "PhraseFinder":
@@ -106,7 +108,23 @@ class PhraseFinder:
         rows = np.full(len(trail) + 1, ABSENT, np.int32)  # One more, for the index ABSENT.
         listed = trail.firsts[trail.firsts < len(whole)]
         rows[: len(listed)] = whole[listed] if owners is None else owners[whole[listed]]
-        return cls(KeyIndex(trail.distinct.copy()), rows, int(lengths.min(initial=longest)), longest)
+        return cls(
+            KeyIndex(trail.distinct.copy()),
+            rows,
+            int(lengths.min(initial=longest)),
+            longest,
+            KeyIndex(phrases.form_keys),
+        )
+
+    def literal_matches(self, content: Content) -> tuple[Content, Matches]:
+        """For a finder of `Content.literal` phrases. Tokens that none of them holds are passed over."""
+        hashes = content.segment.vocabulary.hashes
+        literal = Content.of(
+            content.segment,
+            hashes,
+            np.where(self.words.find(hashes) == ABSENT, BREAK, CONTENT).astype(np.uint8),
+        )
+        return literal, self.matches(literal)
 
     def matches(self, content: Content) -> Matches:
         def look_up(windows: Windows) -> tuple[Indices, Mask]:

@@ -7,7 +7,7 @@ import pyarrow as pa
 
 from supergram.arrays.keys import KeyIndex
 from supergram.arrays.types import Indices
-from supergram.counting.matches import PhraseFinder
+from supergram.counting.matches import Matches, PhraseFinder
 from supergram.counting.windows import Content
 from supergram.results.tables import SCHEMAS
 
@@ -26,9 +26,9 @@ class TermFinder:
     def occurrences(self, content: Content) -> pa.Table:
         """Rows of the `occurrences` table, in the text's order. Strings are dictionary-encoded, for speed."""
         segment = content.segment
-        found = [_in_tokens(self.phrases, content)]
+        found = [_in_tokens(content, self.phrases.matches(content))]
         if self.literal:
-            found.append(_in_tokens(self.literal, content.literal()))
+            found.append(_in_tokens(*self.literal.literal_matches(content)))
         rows, firsts, lasts = (np.concatenate(column) for column in zip(*found, strict=True))
         order = np.argsort(firsts.astype(np.int64) << 32 | lasts, kind="stable")
         rows, firsts, lasts = rows[order], firsts[order], lasts[order]
@@ -46,9 +46,9 @@ class TermFinder:
         return pa.table(columns, schema=_SCHEMA)
 
 
-def _in_tokens(finder: PhraseFinder, content: Content) -> tuple[Indices, Indices, Indices]:
-    rows, firsts, lasts = finder.matches(content)
-    return rows, content.tokens[firsts], content.tokens[lasts]
+def _in_tokens(content: Content, matches: Matches) -> tuple[Indices, Indices, Indices]:
+    rows, firsts, lasts = matches
+    return rows, content.tokens.take(firsts), content.tokens.take(lasts)
 
 
 def _encoded(indices: Indices, strings: pa.StringArray) -> pa.DictionaryArray:

@@ -42,8 +42,7 @@ class CountLiterally(Pass):
     def scan(self, content: Content, findings: Findings) -> Iterator[tuple[int, Tally]]:
         finder: PhraseFinder = findings.notes["literal"]
         if len(finder.trail):
-            literal = content.literal()
-            matches = finder.matches(literal)
+            literal, matches = finder.literal_matches(content)
             counts = {"frequency": matches.frequency, "documents": matches.documents(literal.parts)}
             yield 0, Tally(matches.present.distinct.copy(), counts, {}, content.segment.owner)
 
