@@ -5,6 +5,7 @@ import errno
 import gc
 import logging
 import os
+import signal
 import sys
 from collections.abc import Sequence
 from typing import NoReturn
@@ -52,6 +53,7 @@ def run() -> NoReturn:
     tune_process()
     skip_optional_imports()
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that temporary files are removed.
     status = main()
     gc.freeze()  # Or the interpreter would collect once more on its way out.
     sys.exit(status)
