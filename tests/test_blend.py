@@ -172,3 +172,8 @@ def test_quality_on_acter(data, language, least):
 def test_the_french_gdpr(data):
     result = supergram.extract(supergram.read(data / "formats/formex/32016R0679_L_2016119FR.01000101.xml"))
     assert "données à caractère personnel" in rows(result.terms.slice(0, 10), "term")
+
+
+def test_a_long_term_is_accepted(data):
+    result = supergram.extract(supergram.read(data / "thesis/regulation-680-2014.txt"))
+    assert by_term(result, "accepted")["financial assets designated at fair value through profit or loss"]

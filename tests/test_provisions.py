@@ -219,7 +219,9 @@ def test_wikipedia_has_no_provisions(data):
 
 
 def test_a_definition_does_not_belong_to_the_last_point_of_the_one_before():
-    text = "1 This Act may be cited as the Kite Act.\nDefinitions\n2 In this Act,\nkite means\n(a) a toy, or\n"
+    text = (
+        "1 This Act may be cited as the Kite Act.\nDefinitions\n2 In this Act,\nkite means\n(a) a toy, or\n"
+    )
     text += "(b) a bird; (milan)\nline means a string. (fil)\nFlying\n3 No person shall fly a kite.\n"
     assert [Provisions(text).at(text.index(word)) for word in ("a bird", "a string")] == [
         "Section 2(b)",

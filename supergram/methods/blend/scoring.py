@@ -25,6 +25,7 @@ WEIGHTS = {
     ("noun", "takes a preposition"): -1.0,
     ("noun", "opens with an adverb"): -1.0,
     ("complete", "before punctuation"): 1.0,
+    ("complete", "long and recurring"): 0.5,
     ("complete", "stands alone"): 1.0,
     ("complete", "varied on each side"): 0.5,
     ("links", "stop words"): -1.0,

@@ -41,11 +41,13 @@ class Signals:
         capitals = candidates.tally["capital_first"] / (
             candidates.frequency - candidates.tally["starts_sentence"] + 0.5
         )
+        dilution = np.minimum(3 / candidates.lengths, 1) ** 2  # Links are natural in a long term.
+        has_conjunction = pc.match_substring(words.patterns, "O").to_numpy(zero_copy_only=False)
         modifiers = self._edge(head=False)
         return {
             ("length", "word"): is_word,
             ("length", "phrase"): is_phrase,
-            ("length", "long"): np.maximum(candidates.lengths - 2, 0),
+            ("length", "long"): np.clip(candidates.lengths - 2, 0, 3),
             ("contexts", "word"): np.log(np.minimum(left, right)) * is_word,
             ("contexts", "phrase"): np.log(left * right) * is_phrase,
             ("keyness", "weakest word"): self._each(np.minimum, self._keyness),
@@ -57,10 +59,14 @@ class Signals:
             ("noun", "takes a preposition"): self._of_words(self._share("before_preposition"))[modifiers],
             ("noun", "opens with an adverb"): words.shares["adverb"][words.firsts] * is_phrase,
             ("complete", "before punctuation"): self._share("before_symbol"),
+            ("complete", "long and recurring"): np.log1p(
+                candidates.tally["before_symbol"] + candidates.tally["starts_sentence"]
+            )
+            * (candidates.lengths > 4),
             ("complete", "stands alone"): self._share("whole"),
             ("complete", "varied on each side"): np.log(np.minimum(left * 2, right) / chance),
-            ("links", "stop words"): candidates.all_words - candidates.lengths,
-            ("links", "conjunction"): pc.match_substring(words.patterns, "O").to_numpy(zero_copy_only=False),
+            ("links", "stop words"): (candidates.all_words - candidates.lengths) * dilution,
+            ("links", "conjunction"): has_conjunction * dilution,
             ("repeat", "same words"): self._repeats_another,
             ("vague", "word"): self._each(np.maximum, self._is_vague[words.forms]),
             ("name", "capitals"): self._mean(self._of_words(capitals * ~self._is_acronym)),
