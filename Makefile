@@ -4,12 +4,13 @@ BIN = $(VENV)/bin
 CORPUS ?= examples/sample-act.txt
 FORMATS ?=
 DATA ?= ../shared/data
+PEERS ?= build/peers
 FLINK_VERSION ?= 1.20
 BEAM_VERSION ?= 2.79.0
 FLINK_SERVER = beam-runners-flink-$(FLINK_VERSION)-job-server
 FLINK_JAR ?= build/flink/$(FLINK_SERVER)-$(BEAM_VERSION).jar
 
-.PHONY: run test test-browser test-cloud test-flink test-portable flink-jar lint bench bench-scale quality clean
+.PHONY: run test test-browser test-cloud test-flink test-portable flink-jar lint bench bench-extractors bench-scale quality clean
 
 run: $(VENV)/.product
 	$(BIN)/supergram extract examples/sample-act.txt -o out
@@ -59,6 +60,19 @@ bench: $(VENV)/.bench
 	$(BIN)/python -m benchmarks.updates $(CORPUS)
 	$(BIN)/python -m benchmarks.startup
 	$(BIN)/python -m benchmarks.readers $(FORMATS)
+
+# Needs micromamba, since JATE's spaCy model is on conda-forge and not on PyPI.
+bench-extractors: $(VENV)/.product $(PEERS)/.installed
+	$(BIN)/python -m benchmarks.extractors $(DATA) --peer-python $(PEERS)/bin/python --quality
+
+$(PEERS)/.installed:
+	micromamba create --yes --quiet --prefix $(abspath $(PEERS)) --override-channels --channel conda-forge \
+		python=3.12 pip spacy spacy-model-en_core_web_sm
+	$(PEERS)/bin/pip install --quiet jate==3.3.0 yake==0.7.3
+	touch $@
+
+bench-features: $(VENV)/.product
+	$(BIN)/python -m benchmarks.features $(DATA)
 
 bench-scale: $(VENV)/.product
 	$(BIN)/python -m benchmarks.scale

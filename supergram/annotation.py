@@ -36,7 +36,7 @@ class Annotator:
         texts = pa.array([well_formed(text)], pa.string())
         if not language:
             language = self._languages[0] if len(self._languages) == 1 else detect(*scan(texts)).languages[0]
-        if language not in self._languages:
+        if language is None or language not in self._languages:
             return _SCHEMA.empty_table()
         found = self._finder(language).occurrences(self._method.content(tokenize(texts, language)))
         return found.select(_SCHEMA.names).cast(_SCHEMA)

@@ -48,7 +48,7 @@ class Round(NamedTuple):
         )
 
     def run(self, entries: pa.Table) -> pa.Table:
-        if not len(entries):
+        if len(entries) < 2:
             return entries
         groups = KeyIndex(self.keys(entries)).groups
         is_shared = (np.bincount(groups)[groups] > 1) & entries[self.key].is_valid().to_numpy()

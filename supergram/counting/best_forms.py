@@ -1,18 +1,21 @@
 """Chooses the form in which a candidate is shown."""
 
+import re
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from supergram.arrays.keys import KeyIndex
 from supergram.arrays.ranges import bounds_of, places_in_runs
-from supergram.arrays.strings import hash_strings, utf8_buffers
+from supergram.arrays.strings import hash_strings, python_strings, utf8_buffers
 from supergram.arrays.types import Counts, Indices
 from supergram.counting.tally import Tally
 
 # A form counts this many times over if it is the shortest, such as the singular, or has fewest capitals.
 _SHORTEST_WEIGHT = 4
 _PLAINEST_WEIGHT = 4
+_LONG_WORD = re.compile(r"[^\W\d_]{6}")
 
 
 def choose_forms(texts: pa.StringArray, variants: Tally) -> tuple[pa.StringArray, pa.ListArray]:
@@ -55,6 +58,6 @@ def _capitals(texts: pa.StringArray) -> Counts:
 def _without_shouting(texts: pa.StringArray) -> pa.StringArray:
     """A phrase that is only ever seen in a heading in capitals is no acronym."""
     is_upper = pc.utf8_is_upper(texts)
-    upper = texts.filter(is_upper)
-    is_heading = pc.match_substring_regex(upper, r"\pL{6}.* | .*\pL{6}")
-    return pc.replace_with_mask(texts, is_upper, pc.if_else(is_heading, pc.utf8_lower(upper), upper))
+    upper = python_strings(texts.filter(is_upper))
+    calmed = [text.lower() if " " in text and _LONG_WORD.search(text) else text for text in upper]
+    return pc.replace_with_mask(texts, is_upper, pa.array(calmed, pa.string()))

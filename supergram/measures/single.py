@@ -37,7 +37,7 @@ def measure(name: str, *, shortest: int = 2, pattern: str | None = None) -> Call
 @measure("pos", shortest=1, pattern="adjectives_and_nouns")
 @measure("frequency", shortest=1)
 def raw_frequency(frequency: Counts) -> Scores:
-    return np.multiply(frequency, 1.0)
+    return frequency + np.zeros(len(frequency))
 
 
 @measure("tf-idf", shortest=1)

@@ -101,6 +101,8 @@ class Method(ABC):
         return self.settings.known_terms
 
     def note_known_terms(self, findings: Findings) -> Findings:
+        if not self.settings.known_terms:
+            return findings
         finder = PhraseFinder.of(self.phrases(self.known_forms(findings), findings.language))
         return replace(findings, notes=findings.notes | {"known": finder})
 

@@ -30,8 +30,10 @@ from supergram.methods.candidates import Candidates
 from supergram.methods.method import Columns, Method
 from supergram.methods.user_lists import Texts
 from supergram.results.tables import conform
+from supergram.tokens.characters import LETTER
 from supergram.tokens.segment import Segment, View
 from supergram.tokens.spelling import tidy
+from supergram.tokens.vocabulary import kinds_in
 
 _WORDS_PER_STEP = 100_000
 _HIGHEST_THRESHOLD = 12
@@ -72,9 +74,7 @@ class Blend(Method):
         return [*self.settings.known_terms, *python_strings(found)]
 
     def _join_spellings(self, findings: Findings) -> Findings:
-        findings = findings.keeping(
-            pc.match_substring_regex(findings.texts, r"\pL").to_numpy(zero_copy_only=False)
-        )
+        findings = findings.keeping(kinds_in(findings.texts) & LETTER > 0)
         return join_spellings(findings, self.phrases(findings.texts, findings.language))
 
     def _note_uncovered_definitions(self, findings: Findings) -> Findings:
