@@ -10,7 +10,7 @@ BEAM_VERSION ?= 2.79.0
 FLINK_SERVER = beam-runners-flink-$(FLINK_VERSION)-job-server
 FLINK_JAR ?= build/flink/$(FLINK_SERVER)-$(BEAM_VERSION).jar
 
-.PHONY: run test test-browser test-cloud test-flink test-portable flink-jar lint bench bench-extractors bench-scale quality clean
+.PHONY: run test test-browser test-cloud test-flink test-portable flink-jar lint bench bench-extractors bench-scale bench-features quality clean
 
 run: $(VENV)/.product
 	$(BIN)/supergram extract examples/sample-act.txt -o out

@@ -18,7 +18,7 @@ setup(
     package_data={
         "supergram": ["py.typed"],
         "supergram.exports": ["page/*"],
-        "supergram.languages": ["*/*"],
+        "supergram.languages": ["*.md", "*.tsv", "*/*"],
         "transforms": ["py.typed"],
     },
     install_requires=REQUIREMENTS,

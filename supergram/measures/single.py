@@ -37,13 +37,13 @@ def measure(name: str, *, shortest: int = 2, pattern: str | None = None) -> Call
 @measure("pos", shortest=1, pattern="adjectives_and_nouns")
 @measure("frequency", shortest=1)
 def raw_frequency(frequency: Counts) -> Scores:
-    return frequency + np.zeros(len(frequency))
+    return frequency.astype(np.float64)
 
 
 @measure("tf-idf", shortest=1)
 def tf_idf(frequency: Counts, documents: Counts, total_documents: int) -> Scores:
     """f(t) · log(D / df(t))"""
-    return frequency * np.log(total_documents / documents)
+    return np.log(total_documents / documents) * frequency
 
 
 @measure("swf")
