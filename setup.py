@@ -37,6 +37,7 @@ setup(
             ),
             *("fpdf2>=2.8", "python-docx>=1.1", "reportlab>=4"),  # to make documents for the tests
             *("rdflib>=7", "translate-toolkit>=3.13"),  # other people's readers of the exports
+            "setuptools>=68",
             "scipy",  # an independent check of chi-squared
         ],
         "browser": ["hypothesis>=6.100", "pytest>=8", "selenium>=4.20"],
