@@ -34,9 +34,8 @@ def _is_being_written(path: str) -> bool:
 
     try:
         with open(path, "rb", opener=lambda name, flags: os.open(name, flags | os.O_NONBLOCK)) as file:
-            fcntl.fcntl(
-                file, fcntl.F_SETSIG, signal.SIGURG
-            )  # The default signal of a broken lease would end us.
+            # The default signal of a broken lease would end us.
+            fcntl.fcntl(file, fcntl.F_SETSIG, signal.SIGURG)
             fcntl.fcntl(file, fcntl.F_SETLEASE, fcntl.F_RDLCK)
     except OSError as error:
         return isinstance(error, BlockingIOError)

@@ -12,7 +12,6 @@ from apache_beam.options.pipeline_options import StandardOptions
 from pipeline.dataflow import check_paths, is_dataflow, is_dry_run
 from supergram.errors import UsageError
 from supergram.files import is_remote
-from supergram.results.manifest import read_manifest
 from supergram.settings import Settings
 from transforms import ReadMessages, WatchFiles, WindowDocuments, WriteWindows
 from transforms.writing import result_folder
@@ -39,10 +38,7 @@ def build_streaming_job(pipeline: beam.Pipeline, stream: Stream, out: str, optio
     pipeline.options.view_as(StandardOptions).streaming = True
     FileSystems.set_options(pipeline.options)
     folder, is_real = result_folder(out), not is_dry_run(pipeline.options)
-    if is_real and folder.has_result():
-        settings = Settings.updated(read_manifest(folder.path, folder.files)["settings"], **options)
-    else:
-        settings = Settings.from_options(**options)
+    settings = folder.settings_with(options) if is_real else Settings.from_options(**options)
     windows = WindowDocuments(stream.window, stream.every, stream.allowed_lateness)
     if stream.folder:
         interval = min((stream.every or stream.window) / 4, _LONGEST_POLL)

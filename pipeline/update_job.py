@@ -75,13 +75,11 @@ class _Update:
     def __init__(self, folder: ResultFolder, request: Request) -> None:
         self._folder, self._request = folder, request
         self._old = load(folder.path, folder.files) if folder.has_result() else None
+        self.settings = folder.settings_with(request.options)
         self._known: dict[str, KnownFile] = {}
         if self._old:
-            self.settings = Settings.updated(self._old.run["settings"], **request.options)
             rows = read_store_table(folder.path, self._old.run, "files", folder.files).to_pylist()
             self._known = {row["path"]: KnownFile(**row) for row in rows}
-        else:
-            self.settings = Settings.from_options(**request.options)
         self._present = {well_formed(source.path): source for source in request.sources}
         self._to_read = {
             path: self._named_as_before(path, source)

@@ -8,7 +8,6 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from datetime import UTC, datetime
 from functools import partial
 from typing import Any
 
@@ -24,7 +23,7 @@ from supergram.reading.sources import Source, find_sources
 from supergram.results.changes import Difference
 from supergram.results.folder import ResultFolder
 from supergram.results.generation import Generation
-from supergram.results.layout import WINDOWS
+from supergram.results.layout import WINDOWS, window_name
 from supergram.results.manifest import read_manifest
 from supergram.results.result import load
 from supergram.results.store import Unit
@@ -75,7 +74,7 @@ class Watcher:
         """What fails is reported, and tried again with the next window."""
         if (sources := self.look()) == self._handled:
             return
-        started, name = time.monotonic(), f"{datetime.fromtimestamp(start, UTC):%Y%m%dT%H%M%SZ}"
+        started, name = time.monotonic(), window_name(start)
         try:
             request = Request(sources, self._options)
             difference = run_update_job(
@@ -111,9 +110,8 @@ class Watcher:
         """Move out the window that the committed generation holds. A restart does this if a crash did not."""
         if not self._folder.has_result():
             return
-        generation = read_manifest(self._folder.path, self._folder.files)["tables"]["terms"][
-            "path"
-        ].rpartition("/")[0]
+        manifest = read_manifest(self._folder.path, self._folder.files)
+        generation = manifest["tables"]["terms"]["path"].rpartition("/")[0]
         pending, windows = f"{self._folder.path}/{generation}/{_PENDING}", f"{self._folder.path}/{WINDOWS}"
         for name in os.listdir(pending) if os.path.isdir(pending) else ():
             os.makedirs(windows, exist_ok=True)

@@ -6,15 +6,12 @@ from functools import partial
 from typing import Any
 
 import apache_beam as beam
-import pyarrow as pa
 from apache_beam.metrics import Metrics
 
 from supergram.corpus.catalog import owners_of
-from supergram.corpus.segments import BATCH_TABLES
 from supergram.counting.passes import stages_of
-from supergram.lists import extract_batches
 from supergram.methods import method_for
-from supergram.results.generation import Kept, of_unit
+from supergram.results.generation import Kept
 from supergram.results.manifest import totals_of
 from supergram.results.tables import SCHEMAS
 from supergram.settings import Settings
@@ -27,6 +24,7 @@ from transforms.scoring import FindOccurrences, ScoreTerms
 from transforms.scratch import Scratch
 from transforms.streaming import ExtractWindows, is_streamed
 from transforms.tokenizing import StoredSegment, Tokenize
+from transforms.units import extract_units
 
 Tables = dict[str, beam.PCollection]
 
@@ -128,18 +126,9 @@ def _extract(
     scratch: Scratch,
     references: list[StoredSegment],
 ) -> Iterator[Any]:
-    unit = 0
-
-    def fetched() -> Iterator[pa.Table]:
-        nonlocal unit
-        for batch in group[1]:
-            unit = batch.id
-            yield batch.fetch()
-
-    for name, chunk in extract_batches(
-        fetched(), settings, references, partial(StoredSegment.of, scratch=scratch)
-    ):
-        yield beam.pvalue.TaggedOutput(name, of_unit(chunk, unit) if name in BATCH_TABLES else chunk)
+    units = ((batch.id, batch.fetch()) for batch in group[1])
+    for name, chunk in extract_units(units, settings, references, partial(StoredSegment.of, scratch=scratch)):
+        yield beam.pvalue.TaggedOutput(name, chunk)
         if name == "documents":
             progress.report(progress.TOKENIZE, len(chunk))
 

@@ -57,9 +57,8 @@ class ReadDocuments(beam.PTransform):
 
 
 def _split(share: object) -> list[object]:
-    if not isinstance(share, Share) or not is_splittable(
-        first := share.sources[0]
-    ):  # One that is has a share to itself.
+    """A file that can be split has a share to itself."""
+    if not isinstance(share, Share) or not is_splittable(first := share.sources[0]):
         return [share]
     return [Share([source], share.fields) for source in split(first, files_for(first.path))]
 

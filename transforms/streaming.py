@@ -8,16 +8,13 @@ from functools import partial
 from typing import Any
 
 import apache_beam as beam
-import pyarrow as pa
 from apache_beam.transforms.trigger import AccumulationMode, AfterWatermark, DefaultTrigger
 from apache_beam.transforms.window import GlobalWindows
 
-from supergram.corpus.segments import BATCH_TABLES
 from supergram.errors import UsageError
 from supergram.extraction import batches_of, read_references
-from supergram.lists import Held, NamedChunk, Shelve, extract_batches
+from supergram.lists import Held, NamedChunk, Shelve
 from supergram.reading.document import Document, Rejection
-from supergram.results.generation import of_unit
 from supergram.results.tables import SCHEMAS, rejected_table
 from supergram.settings import Settings
 from transforms.batching import parts_in
@@ -25,6 +22,7 @@ from transforms.files import files_for
 from transforms.reading import Share
 from transforms.scratch import Scratch
 from transforms.tokenizing import StoredSegment
+from transforms.units import extract_units
 from transforms.windowing import Arrival
 
 _HELD_BYTES = 64_000_000  # Of text. The segments of a larger window wait on the worker's disk.
@@ -80,21 +78,13 @@ def extract_pane(pane: Pane, settings: Settings) -> Iterator[NamedChunk]:
     references = list(read_references(settings, rejections, files_for))
     if rejections:
         yield "rejected", rejected_table(rejections)
-    unit = 0
-
-    def numbered() -> Iterator[pa.Table]:
-        nonlocal unit
-        for batch in batches:
-            unit = secrets.randbits(63)
-            yield batch
-
+    units = ((secrets.randbits(63), batch) for batch in batches)
     with ExitStack() as stack:
         shelve: Shelve = Held
         if sum(batch.nbytes for batch in batches) > _HELD_BYTES:
             folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="supergram-"))
             shelve = partial(StoredSegment.of, scratch=Scratch(folder))
-        for name, chunk in extract_batches(numbered(), settings, references, shelve):
-            yield name, of_unit(chunk, unit) if name in BATCH_TABLES else chunk
+        yield from extract_units(units, settings, references, shelve)
 
 
 def _latest(pane: Pane) -> Iterator[Arrival]:

@@ -15,14 +15,14 @@ from supergram.corpus.parts import Part
 from supergram.files import is_remote
 from supergram.reading.document import Rejection
 from supergram.results.folder import ResultFolder
-from supergram.results.layout import WINDOWS
+from supergram.results.layout import WINDOWS, window_name
 from supergram.results.manifest import read_manifest
 from supergram.results.result import open_result
 from supergram.results.tables import rejected_table
 from supergram.settings import Settings
 from transforms.batching import parts_in
 from transforms.streaming import GatherPanes, Pane, extract_pane
-from transforms.windowing import TooLate, window_name
+from transforms.windowing import TooLate
 from transforms.writing import result_folder
 
 LATE, UNREAD = "late", "unread"
@@ -59,7 +59,7 @@ class _NoCommitError(Exception):
 def write_pane(
     pane: Pane, out: ResultFolder, settings: Settings, job: str, window: Any = beam.DoFn.WindowParam
 ) -> None:
-    name = window_name(window.start)
+    name = window_name(float(window.start))
     folder = _folder_of(out, name, job)
     try:
         with folder.writing() as generation:

@@ -1,7 +1,6 @@
 """Puts documents into windows of event time, and catches those that come too late."""
 
 from collections.abc import Iterable, Iterator
-from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
 import apache_beam as beam
@@ -12,6 +11,7 @@ from apache_beam.utils.windowed_value import PaneInfo, PaneInfoTiming
 
 from supergram.errors import UsageError
 from supergram.reading.document import Document, Rejection
+from supergram.results.layout import window_name
 from transforms.reading import Share
 
 Arrival = str | Document | Rejection | Share
@@ -75,10 +75,6 @@ class WindowDocuments(beam.PTransform):
         return TimestampedValue((start, (time.micros, document)), max(time, deadline - Duration(micros=1000)))
 
 
-def window_name(start: Timestamp) -> str:
-    return f"{datetime.fromtimestamp(float(start), UTC):%Y%m%dT%H%M%SZ}"
-
-
 def _judge(
     group: tuple[int, Iterable[Any]], slides: bool, pane: PaneInfo = beam.DoFn.PaneInfoParam
 ) -> Iterator[Any]:
@@ -86,7 +82,7 @@ def _judge(
     is_too_late = pane.timing == PaneInfoTiming.LATE
     for micros, document in arrivals:
         if is_too_late:
-            reason = f"too late for the window from {window_name(Timestamp(micros=start))}"
+            reason = f"too late for the window from {window_name(float(Timestamp(micros=start)))}"
             yield beam.pvalue.TaggedOutput("too_late", TooLate(document, reason))
         if slides or not is_too_late:  # Its later windows may still be open.
             yield TimestampedValue(document, Timestamp(micros=micros))

@@ -7,7 +7,6 @@ from functools import partial
 from pipeline.job_options import add_job_arguments, duration, given_options
 from supergram.errors import UsageError
 from supergram.files import is_remote
-from supergram.settings import Settings
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -61,16 +60,11 @@ def _stream(options: argparse.Namespace) -> None:
 def _watch_locally(options: argparse.Namespace) -> None:
     from pipeline.beam_options import make_pipeline
     from pipeline.watch_job import watch
-    from supergram.results.manifest import read_manifest
     from transforms.writing import result_folder
 
     new_pipeline = partial(make_pipeline, options.beam_flags, options.workers)
     folder, given = result_folder(options.out), given_options(options)
-    # Checked now, and not when the first window ends.
-    if folder.has_result():
-        Settings.updated(read_manifest(folder.path, folder.files)["settings"], **given)
-    else:
-        Settings.from_options(**given)
+    folder.settings_with(given)  # Checked now, and not when the first window ends.
     if not options.folder or not os.path.isdir(options.folder) or is_remote(options.out):
         raise UsageError(
             f"{options.folder or 'FOLDER'}: no such folder. On one machine, FOLDER and OUT are local."

@@ -24,7 +24,7 @@ _TERMS_PER_PACK, _DOCUMENTS_PER_PACK = 1000, 100
 _CONTEXT_TIERS, _WIDTH = (5_000, 20_000), 100
 _MOST_DEFINITIONS, _LONGEST_DEFINITION = 8, 1200
 _MOST_PAIRS = 4_000_000
-_MEASURES = {"c_value": "C-value", "pmi": "PMI", "swf": "Stop word factor", "cps2": "CPS²"}
+_MEASURES = {"c_value": "C-value", "pmi": "PMI", "swf": "Stop word fraction", "cps2": "CPS²"}
 
 
 def best_terms(result: Result, count: int) -> pa.Table:

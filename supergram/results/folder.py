@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
+from typing import Any
 
 from filelock import FileLock, Timeout
 
@@ -14,6 +15,7 @@ from supergram.results.layout import CURRENT, GENERATIONS, LOCK, MANIFEST, MARKE
 from supergram.results.manifest import Manifest, read_manifest
 from supergram.results.result import open_result
 from supergram.results.tables import SCHEMAS
+from supergram.settings import Settings
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,12 @@ class ResultFolder:
 
     def has_result(self) -> bool:
         return self.files.exists(f"{self.path}/{MANIFEST}")
+
+    def settings_with(self, options: dict[str, Any]) -> Settings:
+        """The settings of the result, if there is one, with the options that are given now."""
+        if self.has_result():
+            return Settings.updated(read_manifest(self.path, self.files)["settings"], **options)
+        return Settings.from_options(**options)
 
     @contextmanager
     def locked(self) -> Iterator[None]:

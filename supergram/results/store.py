@@ -16,6 +16,7 @@ import pyarrow.parquet as pq
 
 from supergram import __version__
 from supergram.corpus.parts import well_formed
+from supergram.corpus.segments import BATCH_TABLES
 from supergram.files import Files, is_remote
 from supergram.reading.sources import Source
 from supergram.results.layout import TOKENS
@@ -23,7 +24,6 @@ from supergram.results.manifest import Manifest
 from supergram.results.tables import SCHEMAS, STORE_SCHEMAS
 from supergram.settings import Settings
 
-UNIT_TABLES = ("documents", "set_aside", "definitions", "rejected")
 _UNIT_IN_NAME = re.compile(r"part-(\d+)-\w+\.parquet$")
 # Whatever changes a batch's segments or tables. Raise the number when their code or layout changes.
 _SEGMENT_LAYOUT = 1
@@ -52,7 +52,9 @@ class Unit:
         """Its documents, and then those set aside, with a `reason`."""
         columns = [name for name in SCHEMAS["set_aside"].names if with_text or name != "text"]
         tables = [
-            read_parquet(self.tables[name], files, columns) for name in UNIT_TABLES[:2] if name in self.tables
+            read_parquet(self.tables[name], files, columns)
+            for name in ("documents", "set_aside")
+            if name in self.tables
         ]
         empty = SCHEMAS["set_aside"].empty_table().select(columns)
         return pa.concat_tables([empty, *tables], promote_options="default")
@@ -94,7 +96,7 @@ def read_store_table(folder: str, manifest: Manifest, table: str, files: Files) 
 def units_of(folder: str, manifest: Manifest, files: Files, settings: Settings | None) -> list[Unit]:
     """With the segments that these settings can use again."""
     units: dict[int, Unit] = {}
-    for table in UNIT_TABLES:
+    for table in BATCH_TABLES:
         for path in paths_of(folder, manifest, table):
             if match := _UNIT_IN_NAME.search(path):
                 units.setdefault(int(match[1]), Unit(int(match[1]))).tables[table] = path
