@@ -68,7 +68,7 @@ def rows_where(table: pa.Table, **equal_to: str | None) -> pa.Table:
 def why_no_terms(result: Result) -> str:
     threshold, words = result.run["threshold"], counted(result.run["totals"]["words"], "word")
     if threshold == 1:
-        return f"No terms: the {words} hold no candidate, even at a threshold of 1. Give more text."
+        return f"No terms: there is no candidate in the {words}, even at a threshold of 1. Give more text."
     return (
         f"No terms: no candidate in the {words} reaches the threshold of {threshold} occurrences. "
         "Give more text, or lower --min-frequency."

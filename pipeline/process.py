@@ -14,6 +14,8 @@ def tune_process() -> None:
     gc.set_threshold(200_000, 20, 20)
     # Nothing here multiplies matrices, and BLAS's idle threads spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Arrow's own allocator reserves a gigabyte of address space, which counts against `ulimit -v`.
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
     if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
         # Each batch needs the same few arrays again, so keep them rather than fault them in anew.
         mallopt(_M_MMAP_THRESHOLD, 32 << 20)
