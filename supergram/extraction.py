@@ -3,7 +3,6 @@
 import logging
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
 from functools import partial
 from itertools import chain
 from typing import Any
@@ -13,7 +12,7 @@ import pyarrow as pa
 from supergram.corpus.batches import pack, sort_out
 from supergram.corpus.catalog import catalogued
 from supergram.corpus.parts import Part, parts_of
-from supergram.corpus.segments import tokenize_batch
+from supergram.corpus.segments import tokenize_reference
 from supergram.counting.passes import Findings
 from supergram.errors import UsageError
 from supergram.files import Files, LocalFiles
@@ -86,8 +85,7 @@ def read_references(
         files = (read_source(source, files_for(source.path), fields, parts_of) for source in sources)
         items = chain(chain.from_iterable(files), *map(parts_of, reference.texts))
         for batch in pack(sort_out(items, rejections), settings.batch_size):
-            segments, _ = tokenize_batch(batch, settings)
-            yield from (Held(replace(segment, reference=number)) for segment in segments)
+            yield from map(Held, tokenize_reference(batch, settings, number))
 
 
 def _result_of(named_chunks: Iterable[NamedChunk], settings: Settings) -> Result:

@@ -86,3 +86,10 @@ def test_metrics_count_documents_words_and_rejections():
         "words": 5,
         "rejected": 1,
     }
+
+
+def test_a_cluster_needs_a_temp_location():
+    from apache_beam.runners.portability.portable_runner import PortableRunner
+
+    with pytest.raises(ValueError, match="needs --temp_location"):
+        beam.Pipeline(PortableRunner(), argv=[]) | beam.Create(["text"]) | ExtractTerms()

@@ -54,7 +54,7 @@ class ExtractTerms(beam.PTransform):
         if is_streamed(documents):
             return documents | ExtractWindows(self._settings)
         settings, pipeline = self._settings, documents.pipeline
-        plan = self._plan or Plan(Scratch.in_temp_location(pipeline) or Scratch.local())
+        plan = self._plan or Plan(Scratch.in_temp_location(pipeline) or Scratch.local(pipeline))
         batches, unread = documents | BatchDocuments(settings.batch_size, plan.scratch)
         batches = batches | Catalogue(settings, plan.scratch, plan.catalog_shards, unread, plan.pruning)
         references, rejected = None, [unread]

@@ -1,13 +1,12 @@
 """From the reference corpora of the settings to stored segments."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import Any
 
 import apache_beam as beam
 
 from supergram.corpus.batches import pack, sort_out
-from supergram.corpus.segments import tokenize_batch
+from supergram.corpus.segments import tokenize_reference
 from supergram.reading.document import Rejection
 from supergram.results.tables import rejected_table
 from supergram.settings import Settings
@@ -52,5 +51,6 @@ def _store(work: tuple[int, list[Input]], settings: Settings, scratch: Scratch) 
 
 def _tokenize(stored: tuple[int, str], settings: Settings, scratch: Scratch) -> Iterator[StoredSegment]:
     number, path = stored
-    segments, _ = tokenize_batch(fetch(path), settings)
-    return (StoredSegment.of(replace(segment, reference=number), scratch) for segment in segments)
+    return (
+        StoredSegment.of(segment, scratch) for segment in tokenize_reference(fetch(path), settings, number)
+    )

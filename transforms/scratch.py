@@ -5,6 +5,7 @@ The local runner would otherwise hold them all in memory, at several times their
 
 import atexit
 import os
+import re
 import secrets
 import shutil
 import tempfile
@@ -13,8 +14,9 @@ from typing import Any
 
 import apache_beam as beam
 import pyarrow as pa
-from apache_beam.options.pipeline_options import GoogleCloudOptions
+from apache_beam.options.pipeline_options import GoogleCloudOptions, PortableOptions
 
+from supergram.errors import UsageError
 from supergram.files import is_remote
 from transforms.files import files_for
 
@@ -39,8 +41,13 @@ class Scratch:
         return cls(f"{location.rstrip('/')}/supergram-{secrets.token_hex(8)}") if location else None
 
     @classmethod
-    def local(cls) -> "Scratch":
+    def local(cls, pipeline: beam.Pipeline) -> "Scratch":
         """A temporary folder that goes with this process, even if the pipeline fails."""
+        is_cluster = re.search("Flink|Spark|Portable|Dataflow", type(pipeline.runner).__name__)
+        if is_cluster and pipeline.options.view_as(PortableOptions).environment_type != "LOOPBACK":
+            raise UsageError(
+                "ExtractTerms needs --temp_location on a cluster: a folder that every worker reaches."
+            )
         folder = tempfile.mkdtemp(prefix="supergram-")
         atexit.register(shutil.rmtree, folder, ignore_errors=True)
         return cls(folder)

@@ -22,8 +22,6 @@ def tokenize_batch(
     batch: pa.Table, settings: Settings, *, with_marks: bool = False
 ) -> tuple[list[Segment], dict[str, pa.Table]]:
     """The segments of the rows that count, and the batch's rows of BATCH_TABLES."""
-    if "reason" not in batch.column_names:  # A reference is not catalogued.
-        batch = batch.append_column("reason", pa.nulls(len(batch), pa.string()))
     batch = batch.append_column("whole", pc.equal(batch["owner"], 0))
     set_aside = conform("set_aside", batch.filter(batch["reason"].is_valid()))
     if len(set_aside):
@@ -63,6 +61,12 @@ def tokenize_batch(
         tables["documents"], tables["rejected"] = documents.filter(~is_foreign), _as_rejected(foreign)
         tables["set_aside"] = pa.concat_tables([set_aside, foreign])
     return segments, tables
+
+
+def tokenize_reference(batch: pa.Table, settings: Settings, number: int) -> list[Segment]:
+    """`number` counts the references from 1."""
+    uncatalogued = batch.append_column("reason", pa.nulls(len(batch), pa.string()))
+    return [replace(segment, reference=number) for segment in tokenize_batch(uncatalogued, settings)[0]]
 
 
 def _as_rejected(documents: pa.Table) -> pa.Table:

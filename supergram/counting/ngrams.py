@@ -10,12 +10,12 @@ from supergram.counting.tally import Tally, concatenate, count_windows
 from supergram.counting.windows import Content
 
 _WORDS_PER_STEP = 30_000
-_HIGHEST_THRESHOLD = 12
+HIGHEST_THRESHOLD = 12
 
 
 def threshold_for(words: int) -> int:
     """N // 30000 + 2, up to 12: the formula was tuned on single acts, and would starve a large corpus."""
-    return min(words // _WORDS_PER_STEP + 2, _HIGHEST_THRESHOLD)
+    return min(words // _WORDS_PER_STEP + 2, HIGHEST_THRESHOLD)
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,6 @@
 
 import math
 import re
-import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -13,6 +12,7 @@ from supergram.errors import SupergramError, UsageError
 from supergram.reading.document import Document
 from supergram.rules.learning import Rows, learn
 from supergram.rules.ruleset import Mask, RuleSet
+from supergram.tokens.spelling import comparable
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -81,8 +81,8 @@ def train_on_features(
     """As `train`, from the table that `candidate_features` returns."""
     _check(gold, ratio, cost, seed)
     features = features.sort_by("term")  # So that the order of the candidates changes nothing.
-    listed = set(map(_normal, gold))
-    is_term = np.array([_normal(term) in listed for term in features["term"].to_pylist()], dtype=bool)
+    listed = set(map(comparable, gold))
+    is_term = np.array([comparable(term) in listed for term in features["term"].to_pylist()], dtype=bool)
     _check_enough(is_term, len(listed))
     columns = {name: features[name].to_numpy() for name in features.column_names if name != "term"}
 
@@ -150,7 +150,3 @@ def _check_enough(is_term: Mask, listed: int) -> None:
             f"Only {len(is_term) - terms} of the {len(is_term):,} candidates are not listed terms, and "
             f"training needs {_FEWEST}. Give more text or a lower minimum frequency."
         )
-
-
-def _normal(term: str) -> str:
-    return " ".join(unicodedata.normalize("NFC", term.lower()).split())

@@ -13,6 +13,7 @@ from supergram.arrays.strings import python_strings
 from supergram.arrays.types import Counts, Keys, Mask
 from supergram.counting.cooccurrence import CountKnownCompany
 from supergram.counting.matches import PhraseFinder
+from supergram.counting.ngrams import HIGHEST_THRESHOLD
 from supergram.counting.passes import Findings, Step
 from supergram.counting.spelling import SpellCandidates
 from supergram.counting.supergrams import SHORTEST_CHAIN
@@ -36,7 +37,6 @@ from supergram.tokens.spelling import tidy
 from supergram.tokens.vocabulary import kinds_in
 
 _WORDS_PER_STEP = 100_000
-_HIGHEST_THRESHOLD = 12
 
 
 class Blend(Method):
@@ -53,7 +53,7 @@ class Blend(Method):
 
     def threshold(self, words: int) -> int:
         """In a small corpus, half of the terms occur once or twice."""
-        return min(words // _WORDS_PER_STEP + 1, _HIGHEST_THRESHOLD)
+        return min(words // _WORDS_PER_STEP + 1, HIGHEST_THRESHOLD)
 
     @property
     def steps(self) -> Sequence[Step]:
