@@ -137,4 +137,4 @@ def test_the_missing_extra_is_named(command, monkeypatch):
     monkeypatch.setitem(sys.modules, apiclient.__name__, None)
     status, _, messages = command("extract", *PATHS, *CLOUD)
     assert status == 2
-    assert "supergram[gcp]" in messages
+    assert "needs the gcp extra" in messages

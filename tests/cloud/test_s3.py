@@ -110,6 +110,9 @@ def test_a_folder_then_a_glob_give_the_local_results(
         tables = json.load(bucket.Object(f"out/{MANIFEST}").get()["Body"])["tables"].values()
         files = {f"{table['path']}/{file}" for table in tables for file in table["files"]}
         (generation,) = {file.split("/")[1] for file in files}
+        files |= {
+            key for key in keys(bucket, "out/") if key.startswith(f"{GENERATIONS}/{generation}/tokens/")
+        }
         assert keys(bucket, "out/") == files | {MARKER, MANIFEST, f"{GENERATIONS}/{generation}/{MANIFEST}"}
         assert not keys(bucket, "temp")
 
@@ -159,3 +162,13 @@ def test_a_stamp_follows_its_file(bucket):
         assert list(files_for(path).walk(f"s3://{bucket.name}")) == [file]
         stamps.append(file.stamp)
     assert stamps[0] != stamps[1]
+
+
+def test_an_update_keeps_the_stored_units(bucket, command):
+    root = f"s3://{bucket.name}"
+    for name in ("a", "b"):
+        bucket.put_object(Key=f"feed/{name}.txt", Body=f"A red fox. The red fox, {name}.".encode())
+        status, _, messages = command("update", f"{root}/feed", "-o", f"{root}/out", "--method", "cps2")
+        assert status == 0, messages
+    assert open_out(f"{root}/out").terms["frequency"].to_pylist() == [4]
+    assert "Nothing new" in command("update", f"{root}/feed", "-o", f"{root}/out")[2]
