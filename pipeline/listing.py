@@ -18,9 +18,8 @@ def term_listing(result: Result, top: int, most_lists: int | None = None, **equa
     best = result.select(
         "terms", lambda chunk: rows_where(chunk.filter(pc.less_equal(chunk["rank"], top)), **equal_to)
     )
-    if result.run["settings"]["scope"] == "corpus":  # The main language comes first.
-        largest_first = result.lists.sort_by([("words", "descending")])["language"].combine_chunks()
-        best = best.take(pc.sort_indices(pc.index_in(best["language"], largest_first)))
+    if result.run["settings"]["scope"] == "corpus":
+        best = result.largest_language_first(best)
     rows = (row for batch in best.to_batches(1000) for row in batch.to_pylist())
     lists = groupby(rows, key=lambda row: (row["document"], row["language"]))
     blocks = []

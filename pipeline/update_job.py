@@ -172,7 +172,8 @@ class _Update:
                     StoredBatch.of_units(small[at : at + 2 * _MOST_SMALL], 0)
                     for at in range(0, len(small), 2 * _MOST_SMALL)
                 )
-                units = [unit for unit in units if not any(unit is other for other in small)]
+                merged = {unit.id for unit in small}
+                units = [unit for unit in units if unit.id not in merged]
             yield from (StoredBatch.of_units([unit], 0) for unit in units)
         for arrival, (path, manifest) in enumerate(self._windows.items(), 2):
             yield from (

@@ -24,7 +24,7 @@ from supergram.results.changes import Difference
 from supergram.results.folder import ResultFolder
 from supergram.results.generation import Generation
 from supergram.results.layout import WINDOWS, window_name
-from supergram.results.manifest import read_manifest
+from supergram.results.manifest import generation_of, read_manifest
 from supergram.results.result import load
 from supergram.results.store import Unit
 from supergram.settings import Settings
@@ -110,8 +110,7 @@ class Watcher:
         """Move out the window that the committed generation holds. A restart does this if a crash did not."""
         if not self._folder.has_result():
             return
-        manifest = read_manifest(self._folder.path, self._folder.files)
-        generation = manifest["tables"]["terms"]["path"].rpartition("/")[0]
+        generation = generation_of(read_manifest(self._folder.path, self._folder.files))
         pending, windows = f"{self._folder.path}/{generation}/{_PENDING}", f"{self._folder.path}/{WINDOWS}"
         for name in os.listdir(pending) if os.path.isdir(pending) else ():
             os.makedirs(windows, exist_ok=True)

@@ -76,12 +76,10 @@ def _pruned_entries(
         return entries
     failed = {
         file_of(source, pruning.read_again) for chunk in rejected for source in chunk["source"].to_pylist()
-    }
+    } - {None}
     sources = entries["source"].to_pylist()
     kept = {
-        source
-        for source in set(sources)
-        if file_of(source, pruning.unchanged) or file_of(source, failed - {None})
+        source for source in set(sources) if file_of(source, pruning.unchanged) or file_of(source, failed)
     }
     return entries.filter(np.array([source in kept for source in sources], bool))
 

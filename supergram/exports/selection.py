@@ -59,9 +59,7 @@ class Selection:
         if self.since:
             chosen &= _among(terms, _changed_since(result, self.since))
         chosen |= allowed & _among(terms, _equivalents_of(result, terms.filter(chosen)))
-        terms = terms.filter(chosen)
-        largest_first = result.lists.sort_by([("words", "descending")])["language"].unique()
-        return terms.take(pc.sort_indices(pc.index_in(terms["language"], largest_first)))
+        return result.largest_language_first(terms.filter(chosen))
 
     def _known(self, result: Result, terms: pa.Table) -> Mask:
         if self.known_terms:

@@ -12,7 +12,7 @@ from supergram.errors import SupergramError, UsageError
 from supergram.files import Files, is_remote
 from supergram.results.generation import Generation
 from supergram.results.layout import CURRENT, GENERATIONS, LOCK, MANIFEST, MARKER
-from supergram.results.manifest import Manifest, read_manifest
+from supergram.results.manifest import Manifest, generation_of, read_manifest
 from supergram.results.result import open_result
 from supergram.results.tables import SCHEMAS
 from supergram.settings import Settings
@@ -118,8 +118,7 @@ class ResultFolder:
 
     def _is_committed(self, generation: Generation) -> bool:
         with suppress(SupergramError):
-            path: str = read_manifest(self.path, self.files)["tables"]["terms"]["path"]
-            return path.startswith(generation.relative_path)
+            return generation_of(read_manifest(self.path, self.files)) == generation.relative_path
         return False
 
     def _refuse_newer_format(self) -> None:

@@ -37,6 +37,12 @@ def describe_run(settings: Settings, totals: Counter[str], lists: pa.Table) -> M
     }
 
 
+def generation_of(manifest: Manifest) -> str:
+    """The folder that holds the tables, from the result's own."""
+    path: str = manifest["tables"]["terms"]["path"]
+    return path.rpartition("/")[0]
+
+
 def read_manifest(folder: str, files: Files) -> Manifest:
     path = f"{folder}/{MANIFEST}"
     if not files.exists(path):

@@ -69,6 +69,11 @@ class Result:
     def rejected(self) -> pa.Table:
         return self.table("rejected")
 
+    def largest_language_first(self, rows: pa.Table) -> pa.Table:
+        """Within a language, the rows keep their order."""
+        languages = self.lists.sort_by([("words", "descending")])["language"].unique()
+        return rows.take(pc.sort_indices(pc.index_in(rows["language"], languages)))
+
     def table(self, name: str) -> pa.Table:
         if name not in self._tables:
             self._tables[name] = self.select(name, lambda chunk: chunk)

@@ -20,7 +20,7 @@ from supergram.corpus.segments import BATCH_TABLES
 from supergram.files import Files, is_remote
 from supergram.reading.sources import Source
 from supergram.results.layout import TOKENS
-from supergram.results.manifest import Manifest
+from supergram.results.manifest import Manifest, generation_of
 from supergram.results.tables import SCHEMAS, STORE_SCHEMAS
 from supergram.settings import Settings
 
@@ -102,7 +102,7 @@ def units_of(folder: str, manifest: Manifest, files: Files, settings: Settings |
                 units.setdefault(int(match[1]), Unit(int(match[1]))).tables[table] = path
     if settings:
         segments = read_store_table(folder, manifest, "segments", files)
-        generation = manifest["tables"]["segments"]["path"].rpartition("/")[0]
+        generation = generation_of(manifest)
         for row in segments.filter(pc.equal(segments["signature"], signature(settings))).to_pylist():
             units[row["unit"]].segments.append(
                 row | {"path": f"{folder}/{generation}/{TOKENS}/{row['file']}"}

@@ -20,7 +20,6 @@ EXTENDS_RIGHT = 8
 STRUCTURE = 16
 DETERMINER = 32
 PREPOSITION = 64
-VERB_CUE = 128
 _VERB = 512
 _LINK = 1024
 _STOP = 2048
@@ -30,9 +29,8 @@ _LISTED = {
     "structure_words": STRUCTURE,
     "determiners": DETERMINER,
     "prepositions": PREPOSITION,
-    "verb_cues": VERB_CUE,
+    "term_links": _LINK,
 }
-_LISTED |= {"term_links": _LINK}
 
 _POSSIBLE, _LIKELY, _CERTAIN = 0.05, 0.5, 0.95
 _LONGEST_WORD = 64
