@@ -1,13 +1,15 @@
 """Finds the terms of a result in a new text."""
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from supergram.corpus.parts import well_formed
-from supergram.counting.matches import whole_keys
+from supergram.counting.matches import PhraseFinder, whole_keys
 from supergram.counting.occurrences import TermFinder
 from supergram.errors import UsageError
 from supergram.methods import method_for
+from supergram.methods.method import Method
 from supergram.results.manifest import Manifest
 from supergram.settings import Settings
 from supergram.tokens.detection import detect
@@ -44,8 +46,18 @@ class Annotator:
     def _finder(self, language: str) -> TermFinder:
         if language not in self._finders:
             terms = self._terms.filter(pc.equal(self._terms["language"], language))
-            _, is_window = whole_keys(self._method.phrases(terms["term"].combine_chunks(), language))
-            self._finders[language] = self._method.finder(
-                terms.append_column("is_literal", [~is_window]), language
-            )
+            self._finders[language] = _finder_of(terms.combine_chunks(), self._method, language)
         return self._finders[language]
+
+
+def _finder_of(table: pa.Table, method: Method, language: str) -> TermFinder:
+    """Finds each `term` and its `variants`. A term that is no window is matched token by token."""
+    terms, variants = table["term"].chunk(0), table["variants"].chunk(0)
+    rows = np.arange(len(terms), dtype=np.int32)
+    phrases = method.phrases(pa.concat_arrays([terms, variants.flatten()]), language)
+    finder = PhraseFinder.of(phrases, np.append(rows, variants.value_parent_indices()).astype(np.int32))
+    is_literal = ~whole_keys(phrases)[1][: len(terms)]
+    if not is_literal.any():
+        return TermFinder(terms, finder)
+    literal = method.phrases(terms.filter(is_literal), language).literal()
+    return TermFinder(terms, finder, PhraseFinder.of(literal, rows[is_literal]))

@@ -1,10 +1,29 @@
+import pyarrow as pa
 import pytest
 
-from supergram.lexicon.frequency import general_frequency
-from supergram.lexicon.inflection import lemma, singular, stem
-from supergram.lexicon.parts_of_speech import parts_of_speech
+from supergram.lexicon import parts_of_speech as lexicon
+from supergram.lexicon.frequency import general_frequencies
+from supergram.lexicon.inflection import lemma, singulars, stem
 
 LANGUAGES = ["en", "fr", "nl", "de", "es", "it"]
+
+
+def among_others(word):
+    return pa.array(["by-laws", word, "überprüfungen"])
+
+
+def singular(word, language):
+    return singulars(among_others(word), language)[1].as_py()
+
+
+def general_frequency(word, language):
+    return general_frequencies(among_others(word), language)[1]
+
+
+def parts_of_speech(word, language):
+    return lexicon.PartsOfSpeech(
+        *(shares[1] for shares in lexicon.parts_of_speech(among_others(word), language))
+    )
 
 
 def likeliest(word, language):

@@ -1,3 +1,4 @@
+import numpy as np
 import pyarrow as pa
 import pytest
 from hypothesis import given, settings
@@ -18,8 +19,9 @@ ROLES = {BREAK: "break", STOP: "stop", CONTENT: "content"}
 def tokens(text):
     segment = Segment.from_table(tokenize(pa.array([text]), "en").to_table())
     roles = roles_of(segment.vocabulary, "en", Settings())
-    forms, starts, flags, _ = segment.tokens
-    ends = segment.ends(list(range(len(forms))))
+    forms, _, flags, _ = segment.tokens
+    every = np.arange(len(forms), dtype=np.int32)
+    _, starts, ends = segment.locate(every, every)
     return [
         (segment.vocabulary.words[form].as_py(), start, end, ROLES[roles[form]], bool(flag & STARTS_LINE))
         for form, start, end, flag in zip(forms, starts.tolist(), ends.tolist(), flags, strict=True)

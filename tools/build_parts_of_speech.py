@@ -24,7 +24,8 @@ from typing import Any
 from simplemma.strategies.dictionaries import DefaultDictionaryFactory
 from wordfreq import get_frequency_dict
 
-from supergram.lexicon.parts_of_speech import LONGEST_ENDING, PartsOfSpeech
+from supergram.lexicon.entries import LONGEST_ENDING
+from supergram.lexicon.parts_of_speech import PartsOfSpeech
 
 NOUN, ADJECTIVE, VERB, PARTICIPLE, ADVERB, OTHER, NAME = PartsOfSpeech._fields
 MOST_WORDS = 122_000

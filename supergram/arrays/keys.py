@@ -3,7 +3,7 @@
 import numpy as np
 
 from supergram.arrays.kernel import inlined, kernel
-from supergram.arrays.types import Counts, Indices, Keys
+from supergram.arrays.types import Counts, Indices, Keys, Mask
 
 ABSENT = -1
 _GOLDEN_RATIO = np.uint64(0x9E3779B97F4A7C15)
@@ -26,9 +26,24 @@ class KeyIndex:
         """The number of each key, or ABSENT."""
         return _find(self._slots, self.distinct, keys)
 
+    def follow(
+        self, starts: Indices, links: Keys, scales: Keys, values: Indices, goes_on: Mask
+    ) -> tuple[Indices, Indices, Indices]:
+        """The value, first place and last place of each run whose key is here and has a value, in order.
+
+        `starts` numbers the key of each place alone. A run takes in the next place, and its key becomes
+        `key * scale + link`, while that scale is not 0 and `goes_on` holds for its number.
+        """
+        room = 2 * len(starts)
+        while True:
+            *found, count = _follow(self._slots, self.distinct, starts, links, scales, values, goes_on, room)
+            if count <= room:
+                return found[0][:count], found[1][:count], found[2][:count]
+            room = count
+
     def sum(self, values: Counts) -> Counts:
         """Add up values that stand beside the keys given, for each distinct key."""
-        return _sum(self.groups, values, len(self))
+        return sum_by_group(self.groups, values, len(self))
 
     def union(self, bits: Keys) -> Keys:
         """As `sum`, with OR."""
@@ -74,10 +89,41 @@ def _find(slots: Indices, distinct: Keys, keys: Keys) -> Indices:
 
 
 @kernel
-def _sum(groups: Indices, values: Counts, group_count: int) -> Counts:
+def _follow(
+    slots: Indices,
+    distinct: Keys,
+    starts: Indices,
+    links: Keys,
+    scales: Keys,
+    values: Indices,
+    goes_on: Mask,
+    room: int,
+) -> tuple[Indices, Indices, Indices, int]:
+    """Runs for which there is no `room` are only counted."""
+    found, firsts, lasts = (
+        np.empty(room + 1, np.int32),
+        np.empty(room + 1, np.int32),
+        np.empty(room + 1, np.int32),
+    )
+    count = 0
+    for first in range(len(starts)):
+        number, last = starts[first], np.uint64(first)
+        while number != ABSENT:
+            known, row = np.uint32(number), np.uint64(min(count, room))
+            found[row], firsts[row], lasts[row] = values[known], first, last
+            count += values[known] != ABSENT
+            last += np.uint64(1)
+            if not (last < len(starts) and goes_on[known] & (scales[last] != 0)):
+                break
+            number = slots[_slot_of(slots, distinct, distinct[known] * scales[last] + links[last])]
+    return found, firsts, lasts, count
+
+
+@kernel
+def sum_by_group(groups: Indices, values: Counts, group_count: int) -> Counts:
     sums = np.zeros(group_count, np.int64)
     for row in range(len(groups)):
-        sums[groups[row]] += values[row]
+        sums[np.uint32(groups[row])] += values[row]
     return sums
 
 
@@ -85,5 +131,5 @@ def _sum(groups: Indices, values: Counts, group_count: int) -> Counts:
 def _union(groups: Indices, bits: Keys, group_count: int) -> Keys:
     unions = np.zeros(group_count, np.uint64)
     for row in range(len(groups)):
-        unions[groups[row]] |= bits[row]
+        unions[np.uint32(groups[row])] |= bits[row]
     return unions

@@ -49,7 +49,12 @@ def tokenize_batch(
             segment = replace(segment, marks=marks)
             definitions.append(defined)
         segments.append(segment)
-    documents = conform("documents", batch, language=pa.array(main, pa.string()), words=count_words(tokens))
+    documents = conform(
+        "documents",
+        batch,
+        language=pa.array(main, pa.string()),
+        words=count_words(tokens.flags, tokens.bounds),
+    )
     tables = {"documents": documents, "set_aside": set_aside}
     if definitions:
         tables["definitions"] = pa.concat_tables(definitions)

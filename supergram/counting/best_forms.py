@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 
 from supergram.arrays.keys import KeyIndex
 from supergram.arrays.ranges import bounds_of, places_in_runs
-from supergram.arrays.strings import hash_strings, python_strings, utf8_buffers
+from supergram.arrays.strings import count_bytes, hash_strings, python_strings, replace_strings, take_strings
 from supergram.arrays.types import Counts, Indices
 from supergram.counting.tally import Tally
 
@@ -16,6 +16,10 @@ from supergram.counting.tally import Tally
 _SHORTEST_WEIGHT = 4
 _PLAINEST_WEIGHT = 4
 _LONG_WORD = re.compile(r"[^\W\d_]{6}")
+_BYTES = np.arange(256)
+_IS_CAPITAL = (ord("A") <= _BYTES) & (ord("Z") >= _BYTES)
+# Hyphens and spaces are left out of a form's length, so that usage alone decides between them.
+_IS_LETTER = (_BYTES & 0xC0 != 0x80) & ~np.isin(_BYTES, list(b" -"))
 
 
 def choose_forms(texts: pa.StringArray, variants: Tally) -> tuple[pa.StringArray, pa.ListArray]:
@@ -25,14 +29,15 @@ def choose_forms(texts: pa.StringArray, variants: Tally) -> tuple[pa.StringArray
     usage = 1000 * variants["inside"] + variants["frequency"]
     casings = _ranked(texts, spellings.groups, usage, _capitals(texts), _PLAINEST_WEIGHT, "descending")
     casings = casings[places_in_runs(spellings.groups[casings]) == 0]
-    texts = _without_shouting(texts)
-    texts, rows, frequency = texts.take(casings), rows[casings], spellings.sum(variants["frequency"])
-    # Hyphens and spaces are left out of the length, so that usage alone decides between them.
-    letters = pc.subtract(pc.utf8_length(texts), pc.add(*(pc.count_substring(texts, gap) for gap in " -")))
-    order = _ranked(texts, rows, frequency, letters.to_numpy(), _SHORTEST_WEIGHT, "ascending")
+
+    texts, rows = _without_shouting(take_strings(texts, casings)), rows[casings]
+    frequency, letters = spellings.sum(variants["frequency"]), count_bytes(texts, _IS_LETTER)
+    order = _ranked(texts, rows, frequency, letters, _SHORTEST_WEIGHT, "ascending")
     is_best = places_in_runs(rows[order]) == 0
-    others = bounds_of(np.unique(rows, return_counts=True)[1] - 1)
-    return texts.take(order[is_best]), pa.ListArray.from_arrays(others, texts.take(order[~is_best]))
+    others = bounds_of(np.diff(np.append(np.flatnonzero(is_best), len(order))) - 1)
+    return take_strings(texts, order[is_best]), pa.ListArray.from_arrays(
+        others, take_strings(texts, order[~is_best])
+    )
 
 
 def _ranked(
@@ -40,24 +45,27 @@ def _ranked(
 ) -> Counts:
     """The rows by group, then by usage, which is weighted where `excess` is the least of the group."""
     least = np.full(groups.max(initial=0) + 1, np.iinfo(np.int64).max)
-    np.minimum.at(least, groups, excess.astype(np.int64))
-    table = pa.table(
-        {"group": groups, "merit": usage * np.where(excess == least[groups], weight, 1), "text": texts}
-    )
-    order = [("group", "ascending"), ("merit", "descending"), ("text", ties)]
-    return pc.sort_indices(table, order).to_numpy().astype(np.int64)
+    np.minimum.at(least, groups, excess)
+    merit = usage * np.where(excess == least[groups], weight, 1)
+    order = np.argsort(groups)
+    # Most groups have one row, and Arrow's sort is slow enough to spare it those.
+    is_shared = np.bincount(groups)[groups[order]] > 1
+    shared = order[is_shared]
+    table = pa.table({"group": groups[shared], "merit": merit[shared], "text": take_strings(texts, shared)})
+    by_merit = pc.sort_indices(table, [("group", "ascending"), ("merit", "descending"), ("text", ties)])
+    order[is_shared] = shared[by_merit.to_numpy()]
+    return order
 
 
 def _capitals(texts: pa.StringArray) -> Counts:
-    """The bytes of each text that its lower case changes."""
-    (data, bounds), (lower, _) = utf8_buffers(texts), utf8_buffers(pc.ascii_lower(texts))
-    changed = np.diff(np.searchsorted(np.flatnonzero(data != lower), bounds))
-    return changed + pc.invert(pc.utf8_is_lower(texts)).to_numpy(zero_copy_only=False)
+    """The capitals from A to Z in each text, and one more if it has a capital of any kind."""
+    return count_bytes(texts, _IS_CAPITAL) + ~pc.utf8_is_lower(texts).to_numpy(zero_copy_only=False)
 
 
 def _without_shouting(texts: pa.StringArray) -> pa.StringArray:
     """A phrase that is only ever seen in a heading in capitals is no acronym."""
-    is_upper = pc.utf8_is_upper(texts)
-    upper = python_strings(texts.filter(is_upper))
-    calmed = [text.lower() if " " in text and _LONG_WORD.search(text) else text for text in upper]
-    return pc.replace_with_mask(texts, is_upper, pa.array(calmed, pa.string()))
+    rows = np.flatnonzero(pc.utf8_is_upper(texts).to_numpy(zero_copy_only=False))
+    upper = python_strings(texts, rows)
+    return replace_strings(
+        texts, rows, [t.lower() if " " in t and _LONG_WORD.search(t) else t for t in upper]
+    )

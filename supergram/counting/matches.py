@@ -1,21 +1,33 @@
 """Finds a set of windows in a segment."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
-from supergram.arrays.keys import ABSENT, KeyIndex
+from supergram.arrays.kernel import kernel
+from supergram.arrays.keys import ABSENT, KeyIndex, sum_by_group
 from supergram.arrays.types import Counts, Indices, Keys, Mask
 from supergram.counting.roles import BREAK, CONTENT
 from supergram.counting.tally import count_in_units
-from supergram.counting.windows import Content, Windows
+from supergram.counting.windows import Content
+
+
+class Present(NamedTuple):
+    """The `rows` that occur, in order of first appearance, and the place of each match among them."""
+
+    rows: Indices
+    groups: Indices
+
+    def sum(self, values: Counts | Mask) -> Counts:
+        return sum_by_group(self.groups, values.astype(np.int64, copy=False), len(self.rows))
 
 
 @dataclass(frozen=True)
 class Matches:
-    """Each occurrence's row, and its first and last position: shortest first, then in the text's order."""
+    """Each occurrence's row, and its first and last position: in the text's order, then shortest first."""
 
     rows: Indices
     firsts: Indices
@@ -27,44 +39,17 @@ class Matches:
     def take(self, chosen: Counts | Mask) -> "Matches":
         return Matches(self.rows[chosen], self.firsts[chosen], self.lasts[chosen])
 
+    def in_tokens(self, content: Content) -> "Matches":
+        """With tokens in place of positions."""
+        return Matches(self.rows, *_both_in(content.tokens, self.firsts, self.lasts))
+
     @cached_property
-    def present(self) -> KeyIndex:
-        """Numbers the rows that occur."""
-        return KeyIndex(self.rows.astype(np.uint64))
+    def present(self) -> Present:
+        return Present(*_number_rows(self.rows, int(self.rows.max(initial=0)) + 1))
 
-    def documents(self, units: Indices) -> Counts:
-        """For each row that occurs, the documents or sections that hold it. `units` is by position."""
-        own = units.take(self.firsts)
-        # A row's forms may differ in length, so they are put in order. Narrow numbers sort fastest.
-        order = np.argsort(own.astype(np.min_scalar_type(own.max(initial=0))), kind="stable")
-        return count_in_units(self.present.groups.take(order), own.take(order), len(self.present))[1]
-
-    @property
-    def frequency(self) -> Counts:
-        return np.bincount(self.present.groups, minlength=len(self.present))
-
-
-def find_matches(
-    content: Content, shortest: int, longest: int, look_up: Callable[[Windows], tuple[Indices, Mask]]
-) -> Matches:
-    """`look_up` gives each window's row or ABSENT, and whether a longer match may hold it."""
-    nothing = np.zeros(0, np.int32)
-    found = [(nothing, nothing, nothing)]
-
-    def note(windows: Windows) -> Mask:
-        rows, may_grow = look_up(windows)
-        hits = np.flatnonzero(rows != ABSENT)
-        firsts = windows.positions[hits]
-        found.append((rows[hits], firsts, firsts + np.int32(windows.length - 1)))
-        return may_grow
-
-    for windows in content.windows(longest, keep=note):
-        if windows.length == shortest == 1:
-            # Looked up once for each form, not for each occurrence.
-            rows = look_up(Windows(1, nothing, content.form_keys))[0].take(content.forms)
-            hits = np.flatnonzero(rows != ABSENT).astype(np.int32)
-            found.append((rows.take(hits), hits, hits))
-    return Matches(*(np.concatenate(column) for column in zip(*found, strict=True)))
+    def counts(self, units: Indices) -> tuple[Counts, Counts]:
+        """For each row that occurs, its frequency, and the units that hold it. `units` is by position."""
+        return count_in_units(self.present.groups, units.take(self.firsts), len(self.present.rows))
 
 
 def whole_keys(phrases: Content) -> tuple[Keys, Mask]:
@@ -72,7 +57,7 @@ def whole_keys(phrases: Content) -> tuple[Keys, Mask]:
     bounds, token_bounds = phrases.bounds, phrases.segment.tokens.bounds
     filled = np.flatnonzero(np.diff(bounds))
     firsts, lasts = bounds[filled], bounds[filled + 1] - 1
-    breaks = np.cumsum(phrases.scales == 0)
+    breaks = np.cumsum(phrases.scales == 0, dtype=np.int32)
     keys, is_whole = np.zeros(len(bounds) - 1, np.uint64), np.zeros(len(bounds) - 1, bool)
     keys[filled] = phrases.keys_between(firsts, lasts)
     is_whole[filled] = (
@@ -85,13 +70,15 @@ def whole_keys(phrases: Content) -> tuple[Keys, Mask]:
 
 @dataclass(frozen=True)
 class PhraseFinder:
-    """`trail` holds the phrases and every window inside one; `rows` gives each its phrase, or ABSENT."""
+    """`trail` holds the phrases and their beginnings.
+
+    For each of those, `rows` has its phrase or ABSENT, and `goes_on` tells whether a longer one begins so.
+    """
 
     trail: KeyIndex
     rows: Indices
-    shortest: int
-    longest: int
-    words: KeyIndex
+    goes_on: Mask
+    words: KeyIndex | None = None
 
     @classmethod
     def of(cls, phrases: Content, owners: Indices | None = None) -> "PhraseFinder":
@@ -101,34 +88,57 @@ class PhraseFinder:
         """
         keys, is_whole = whole_keys(phrases)
         whole = np.flatnonzero(is_whole)
-        lengths = np.diff(phrases.bounds)[whole]
-        longest = int(lengths.max(initial=1))
-        _, *inner = phrases.windows(longest)
-        trail = KeyIndex(np.concatenate([keys[whole], *(windows.keys for windows in inner)]))
-        rows = np.full(len(trail) + 1, ABSENT, np.int32)  # One more, for the index ABSENT.
-        listed = trail.firsts[trail.firsts < len(whole)]
-        rows[: len(listed)] = whole[listed] if owners is None else owners[whole[listed]]
-        return cls(
-            KeyIndex(trail.distinct.copy()),
-            rows,
-            int(lengths.min(initial=longest)),
-            longest,
-            KeyIndex(phrases.form_keys),
+        before_a_link = np.flatnonzero(phrases.scales[1:]).astype(np.int32)
+        beginnings = phrases.keys_between(
+            phrases.bounds.take(phrases.parts.take(before_a_link)), before_a_link
         )
+        trail = KeyIndex(np.concatenate([keys[whole], beginnings]))
+        rows, goes_on = np.full(len(trail), ABSENT, np.int32), np.zeros(len(trail), bool)
+        listed = whole[trail.firsts[trail.firsts < len(whole)]]
+        rows[: len(listed)] = listed if owners is None else owners[listed]
+        goes_on[trail.groups[len(whole) :]] = True
+        return cls(KeyIndex(trail.distinct.copy()), rows, goes_on, KeyIndex(phrases.form_keys))
+
+    def only(self, rows: Counts) -> "PhraseFinder":
+        """Finds the given rows, each under its place among them. Those that are ABSENT hold a place."""
+        places = np.full(max(self.rows.max(initial=0), rows.max(initial=0)) + 2, ABSENT, np.int32)
+        places[rows] = np.arange(len(rows))
+        places[ABSENT] = ABSENT
+        return replace(self, rows=places.take(self.rows))
 
     def literal_matches(self, content: Content) -> tuple[Content, Matches]:
         """For a finder of `Content.literal` phrases. Tokens that none of them holds are passed over."""
+        assert self.words is not None
         hashes = content.segment.vocabulary.hashes
-        literal = Content.of(
-            content.segment,
-            hashes,
-            np.where(self.words.find(hashes) == ABSENT, BREAK, CONTENT).astype(np.uint8),
-        )
+        roles = np.where(self.words.find(hashes) == ABSENT, BREAK, CONTENT).astype(np.uint8)
+        literal = Content.of(content.segment, hashes, roles)
         return literal, self.matches(literal)
 
     def matches(self, content: Content) -> Matches:
-        def look_up(windows: Windows) -> tuple[Indices, Mask]:
-            steps = self.trail.find(windows.keys)
-            return self.rows[steps], steps != ABSENT
+        starts = self.trail.find(content.form_keys).take(content.forms)
+        return Matches(*self.trail.follow(starts, content.links, content.scales, self.rows, self.goes_on))
 
-        return find_matches(content, self.shortest, self.longest, look_up)
+
+@kernel
+def _number_rows(rows: Indices, row_count: int) -> tuple[Indices, Indices]:
+    """The arrays of `Present`. `numbers` counts from 1, so that 0 can mean unseen."""
+    numbers, groups = np.zeros(row_count, np.int32), np.empty(len(rows), np.int32)
+    present = np.empty(len(rows) + 1, np.int32)
+    count = 0
+    for match in range(len(rows)):
+        row = np.uint32(rows[match])
+        is_new = numbers[row] == 0
+        present[np.uint32(count)] = row
+        count += is_new
+        numbers[row] += count * is_new
+        groups[match] = numbers[row] - 1
+    return present[:count], groups
+
+
+@kernel
+def _both_in(tokens: Indices, firsts: Indices, lasts: Indices) -> tuple[Indices, Indices]:
+    first_tokens, last_tokens = np.empty(len(firsts), np.int32), np.empty(len(firsts), np.int32)
+    for match in range(len(firsts)):
+        first_tokens[match] = tokens[np.uint32(firsts[match])]
+        last_tokens[match] = tokens[np.uint32(lasts[match])]
+    return first_tokens, last_tokens

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 import numpy as np
+import pyarrow as pa
 
 from supergram.arrays.keys import KeyIndex
 from supergram.arrays.types import Counts, Keys, Mask
@@ -71,12 +72,12 @@ class CountOpenings(SumOverOccurrences):
 def _adjacent_words(content: Content, matches: Matches) -> Iterator[tuple[Keys, Mask]]:
     """On each side: the key of the word there, and whether there is a noun, an adjective or a verb."""
     segment = content.segment
-    counts = per_word(_is_context_word, segment.vocabulary, segment.language).astype(bool)
+    counts = per_word(_is_context_word, segment.vocabulary, segment.language)
     for gap, beside in ((matches.firsts, matches.firsts - 1), (matches.lasts + 1, matches.lasts + 1)):
         forms = segment.tokens.forms[content.tokens.take(beside, mode="clip")]
         yield content.keys.take(beside, mode="clip"), content.adjoins[gap] & counts[forms]
 
 
-def _is_context_word(words: list[str], language: str) -> Keys:
-    shares = (parts_of_speech(word, language) for word in words)
-    return np.array([share.adverb + share.other < 0.5 for share in shares], np.uint64)
+def _is_context_word(words: pa.StringArray, language: str) -> Mask:
+    shares = parts_of_speech(words, language)
+    return shares.adverb + shares.other < 0.5

@@ -29,28 +29,30 @@ class CountNgrams(Pass):
     longest: int
 
     def scan(self, content: Content, findings: Findings) -> Iterator[tuple[int, Tally]]:
-        assert findings.sieve
-        levels = list(content.windows(self.longest, keep=findings.sieve.passes))
-        return count_windows(content, levels).shards(findings.shard_count)
+        return count_windows(content, findings.windows(content, self.longest)).shards(findings.shard_count)
 
     def prune(self, total: Tally, findings: Findings) -> Tally:
         return total.where(total["frequency"] >= findings.threshold)
 
     def conclude(self, shards: Iterable[tuple[int, Tally]], findings: Findings) -> Findings:
-        kept: list[Tally] = []
-        for _, shard in shards:
-            kept.append(self.prune(shard, findings))
-            if sum(map(len, kept)) > findings.settings.max_candidates:
-                counts = concatenate(kept)
-                findings = replace(findings, threshold=self._threshold_that_fits(counts, findings))
-                kept = [self.prune(counts, findings)]
-        counts = concatenate(kept)
+        counts, threshold = commonest(shards, findings, self.shortest)
         candidates = counts.where(counts["length"] >= self.shortest)
-        return replace(findings, counts=counts, candidates=candidates)
+        return replace(findings, sieve=None, threshold=threshold, counts=counts, candidates=candidates)
 
-    def _threshold_that_fits(self, counts: Tally, findings: Findings) -> int:
-        frequencies = counts["frequency"][counts["length"] >= self.shortest]
-        excess = len(frequencies) - findings.settings.max_candidates
-        if excess <= 0 or findings.settings.min_frequency:
-            return findings.threshold
-        return int(np.partition(frequencies, excess - 1)[excess - 1]) + 1
+
+def commonest(shards: Iterable[tuple[int, Tally]], findings: Findings, shortest: int) -> tuple[Tally, int]:
+    """All rows and the threshold, unless more than `max_candidates` have `shortest` words or more.
+
+    Then the rarest go, and the threshold rises to match. One that the user gave is never raised.
+    """
+    limit = np.inf if findings.settings.min_frequency else findings.settings.max_candidates
+    kept: list[Tally] = []
+    floor = 0
+    for _, shard in shards:
+        kept.append(shard.where(shard["frequency"] >= floor) if floor else shard)
+        if (excess := sum(np.count_nonzero(one["length"] >= shortest) for one in kept) - limit) > 0:
+            merged, last_to_go = concatenate(kept), int(excess) - 1
+            frequencies = merged["frequency"][merged["length"] >= shortest]
+            floor = int(np.partition(frequencies, last_to_go)[last_to_go]) + 1
+            kept = [merged.where(merged["frequency"] >= floor)]
+    return concatenate(kept), max(findings.threshold, floor)

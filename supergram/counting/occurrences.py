@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 
-from supergram.arrays.keys import KeyIndex
+from supergram.arrays.strings import take_strings
 from supergram.arrays.types import Indices
 from supergram.counting.matches import Matches, PhraseFinder
 from supergram.counting.windows import Content
@@ -26,29 +26,27 @@ class TermFinder:
     def occurrences(self, content: Content) -> pa.Table:
         """Rows of the `occurrences` table, in the text's order. Strings are dictionary-encoded, for speed."""
         segment = content.segment
-        found = [_in_tokens(content, self.phrases.matches(content))]
+        matches = self.phrases.matches(content).in_tokens(content)
         if self.literal:
-            found.append(_in_tokens(*self.literal.literal_matches(content)))
-        rows, firsts, lasts = (np.concatenate(column) for column in zip(*found, strict=True))
-        order = np.argsort(firsts.astype(np.int64) << 32 | lasts, kind="stable")
-        rows, firsts, lasts = rows[order], firsts[order], lasts[order]
-        in_each_part = np.diff(np.searchsorted(firsts, segment.tokens.bounds))
-        parts = np.repeat(np.arange(len(in_each_part), dtype=np.int32), in_each_part)
-        offsets = segment.parts.offsets[parts]
-        present = KeyIndex(rows.astype(np.uint64))
+            literal, more = self.literal.literal_matches(content)
+            matches = _merged(matches, more.in_tokens(literal))
+        parts, starts, ends = segment.locate(matches.firsts, matches.lasts)
         columns = [
             _encoded(parts, segment.parts.documents),
-            _encoded(np.zeros(len(rows), np.int32), pa.array([segment.language])),
-            _encoded(present.groups, self.terms.take(present.distinct)),
-            offsets + segment.tokens.starts.take(firsts),
-            offsets + segment.ends(lasts),
+            _encoded(np.zeros(len(parts), np.int32), pa.array([segment.language], pa.string())),
+            _encoded(matches.present.groups, take_strings(self.terms, matches.present.rows)),
+            starts,
+            ends,
         ]
         return pa.table(columns, schema=_SCHEMA)
 
 
-def _in_tokens(content: Content, matches: Matches) -> tuple[Indices, Indices, Indices]:
-    rows, firsts, lasts = matches
-    return rows, content.tokens.take(firsts), content.tokens.take(lasts)
+def _merged(many: Matches, few: Matches) -> Matches:
+    if not len(few.rows):
+        return many
+    spans, other_spans = (side.firsts.astype(np.int64) << 32 | side.lasts for side in (many, few))
+    places = np.searchsorted(spans, other_spans, side="right")
+    return Matches(*(np.insert(column, places, other) for column, other in zip(many, few, strict=True)))
 
 
 def _encoded(indices: Indices, strings: pa.StringArray) -> pa.DictionaryArray:

@@ -10,9 +10,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 import numpy as np
 import pyarrow as pa
 
-from supergram.arrays.keys import ABSENT
-from supergram.arrays.types import Indices, Mask
-from supergram.counting.matches import Matches, PhraseFinder, find_matches
+from supergram.arrays.types import Mask
+from supergram.counting.matches import Matches, PhraseFinder
 from supergram.counting.tally import Tally, TallyAccumulator
 from supergram.counting.windows import Content, Windows
 from supergram.settings import Settings
@@ -55,27 +54,33 @@ class Findings:
     def longest(self) -> int:
         return int(self.candidates["length"].max(initial=1))
 
+    def windows(self, content: Content, longest: int) -> list[Windows]:
+        """Single words, and the longer windows that may reach the threshold."""
+        return list(content.windows(longest, keep=self.sieve.passes if self.sieve else None))
+
     def matches(self, content: Content) -> Matches:
-        """Where the candidates occur. The sieve says which shorter windows may lie inside one."""
-        if self.finder:  # Remembered for the passes that share this read.
-            return content.remember("matches", self.finder, lambda finder: finder.matches(content))
+        """Where the candidates occur. It is remembered for the passes that share this read."""
+        return content.remember(
+            "matches", self.finder or self._ngram_finder, lambda one: one.matches(content)
+        )
 
-        def look_up(windows: Windows) -> tuple[Indices, Mask]:
-            assert self.sieve
-            if windows.length == 1:
-                return self.candidates.index.find(windows.keys), np.zeros(0, bool)
-            may_be_frequent = self.sieve.passes(windows)
-            rows = np.full(len(windows.keys), ABSENT, np.int32)
-            worth_it = np.flatnonzero(may_be_frequent)
-            rows[worth_it] = self.candidates.index.find(windows.keys[worth_it])
-            return rows, may_be_frequent
-
-        return find_matches(content, 1, self.longest, look_up)
+    @cached_property
+    def _ngram_finder(self) -> PhraseFinder:
+        """Every beginning of a frequent n-gram is frequent too, so the counts serve as the trail."""
+        counts = self.counts
+        return PhraseFinder(
+            counts.index, self.candidates.index.find(counts.keys), counts["length"] < self.longest
+        )
 
     def keeping(self, kept: Mask) -> "Findings":
         """With only some of the candidates."""
+        if kept.all():
+            return self
         texts, forms = (None if old is None else old.filter(kept) for old in (self.texts, self.other_forms))
-        return replace(self, candidates=self.candidates.where(kept), texts=texts, other_forms=forms)
+        finder = self.finder and self.finder.only(np.flatnonzero(kept))
+        return replace(
+            self, candidates=self.candidates.where(kept), finder=finder, texts=texts, other_forms=forms
+        )
 
 
 class Accumulator(Protocol):

@@ -12,11 +12,11 @@ import numpy as np
 
 from supergram.arrays.kernel import inlined, kernel
 from supergram.arrays.types import Bytes, Keys, Mask, WritableBytes
-from supergram.counting.passes import Findings, Pass
+from supergram.counting.passes import Findings, Pass, weight_of
 from supergram.counting.tally import rows_by_shard
-from supergram.counting.windows import Content, Windows
+from supergram.counting.windows import NO_WINDOWS, Content, Windows
 
-_FULL = 255
+FULL = 255
 _LEAST_BITS, _MOST_BITS = 12, 30
 
 
@@ -30,12 +30,12 @@ class Sieve(NamedTuple):
 
 
 class _Counts(NamedTuple):
-    """What one shard is to add: keys, or counters that have already counted some."""
+    """What one shard is to add: `amounts` for some `keys`, or without keys, for each of its counters."""
 
     bits: int
     size: int
+    amounts: Bytes
     keys: Keys | None = None
-    counters: Bytes | None = None
 
 
 class _Counters:
@@ -43,57 +43,62 @@ class _Counters:
 
     def __init__(self) -> None:
         self._waiting: list[_Counts] = []
-        self._waiting_bytes = 0
+        self._counters: Bytes | None = None
+        self._waiting_bytes = self._bits = self._size = 0
 
     def add(self, piece: _Counts) -> None:
         self._waiting.append(piece)
-        self._waiting_bytes += piece.size if piece.keys is None else piece.keys.nbytes
-        if self._waiting_bytes > 2 * piece.size:
-            self._waiting = [_Counts(piece.bits, piece.size, counters=self.total())]
-            self._waiting_bytes = piece.size
+        self._bits, self._size = piece.bits, piece.size
+        self._waiting_bytes += weight_of(piece)
+        if self._waiting_bytes > piece.size:
+            self.total()
 
     def pieces(self) -> list[_Counts]:
-        first = self._waiting[0]
-        if self._waiting_bytes <= first.size:
-            return self._waiting
-        return [_Counts(first.bits, first.size, counters=self.total())]
+        return self._waiting if self._counters is None else [_Counts(self._bits, self._size, self.total())]
 
     def total(self) -> Bytes:
-        counters = np.zeros(self._waiting[0].size, np.uint8)
+        if self._counters is None:
+            self._counters = np.zeros(self._size, np.uint8)
         for piece in self._waiting:
-            if piece.keys is not None:
-                _count(counters, piece.bits, piece.keys)
-            elif piece.counters is not None:
-                counters += np.minimum(piece.counters, _FULL - counters)
-        return counters
+            if piece.keys is None:
+                self._counters += np.minimum(piece.amounts, FULL - self._counters)
+            else:
+                _count(self._counters, piece.bits, piece.keys, piece.amounts)
+        self._waiting, self._waiting_bytes = [], 0
+        return self._counters
 
 
 @dataclass(frozen=True)
 class SieveNgrams(Pass):
+    """Finds the `sieve`, unless the threshold is 1, which every n-gram reaches."""
+
     longest: int
 
     def scan(self, content: Content, findings: Findings) -> Iterator[tuple[int, _Counts]]:
-        keys = self.keys(content, findings)
-        # Words per counter can grow with the threshold before rare n-grams pass by sharing one.
-        bits = min(
-            max(_counter_bits(findings.size.words * 8 // min(findings.threshold, 12)), _LEAST_BITS),
-            _MOST_BITS,
-        )
-        for shard, rows in enumerate(rows_by_shard(keys, findings.shard_count)):
-            yield shard, _Counts(bits, (1 << bits) // findings.shard_count, keys=keys[rows])
-
-    def keys(self, content: Content, findings: Findings) -> Keys:
+        if findings.threshold == 1:
+            return
         _, *levels = content.windows(self.longest)
-        return np.concatenate([windows.keys for windows in levels] or [content.keys])
+        keys, amounts = self.amounts(content, levels or [NO_WINDOWS], findings)
+        # Words per counter can grow with the threshold before rare n-grams pass by sharing one.
+        wanted = findings.size.words * 8 // min(findings.threshold, 12)
+        bits = min(max(_counter_bits(wanted), _LEAST_BITS), _MOST_BITS)
+        for shard, rows in enumerate(rows_by_shard(keys, findings.shard_count)):
+            yield shard, _Counts(bits, (1 << bits) // findings.shard_count, amounts[rows], keys[rows])
+
+    def amounts(self, content: Content, levels: list[Windows], findings: Findings) -> tuple[Keys, Bytes]:
+        """Some keys, and what each adds to its counter."""
+        keys = np.concatenate([windows.keys for windows in levels])
+        return keys, np.ones(len(keys), np.uint8)
 
     def accumulator(self) -> _Counters:
         return _Counters()
 
     def prune(self, total: Bytes, findings: Findings) -> Bytes:
-        return np.packbits(total >= min(findings.threshold, _FULL), bitorder="little")
+        return np.packbits(total >= min(findings.threshold, FULL), bitorder="little")
 
     def conclude(self, shards: Iterable[tuple[int, Bytes]], findings: Findings) -> Findings:
-        bitmaps = dict(shards)
+        if not (bitmaps := dict(shards)):
+            return findings
         return replace(findings, sieve=Sieve(np.concatenate([bitmaps[shard] for shard in sorted(bitmaps)])))
 
 
@@ -108,12 +113,12 @@ def _counter_of(key: np.uint64, bits: int) -> np.uint64:
 
 
 @kernel
-def _count(counters: WritableBytes, bits: int, keys: Keys) -> None:
+def _count(counters: WritableBytes, bits: int, keys: Keys, amounts: Bytes) -> None:
     """Add the keys of one shard to that shard's counters."""
     within_shard = np.uint64(len(counters) - 1)
-    for key in keys:
-        counter = _counter_of(key, bits) & within_shard
-        counters[counter] += counters[counter] < _FULL
+    for row in range(len(keys)):
+        counter = _counter_of(keys[row], bits) & within_shard
+        counters[counter] = min(np.int64(counters[counter]) + amounts[row], FULL)
 
 
 @kernel

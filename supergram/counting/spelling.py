@@ -5,16 +5,17 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
-from supergram.arrays.ranges import bounds_of, spread
-from supergram.arrays.types import Counts, Indices
+from supergram.arrays.kernel import kernel
+from supergram.arrays.strings import strings_of, take_strings, utf8_buffers
+from supergram.arrays.types import Bytes, Counts, Indices
 from supergram.counting.best_forms import choose_forms
 from supergram.counting.passes import Findings, Gathered, Pass
 from supergram.counting.tally import Tally
 from supergram.counting.windows import Content
 
 Spelled = tuple[Counts, pa.StringArray]
+_SPACE, _APOSTROPHE = b" '"
 
 
 @dataclass(frozen=True)
@@ -28,36 +29,48 @@ class SpellCandidates(Pass):
         rows = tally.rows_in(content.segment.id)
         positions, lengths = tally["position"][rows], tally["length"][rows]
         words = vocabulary.cased() if self.keep_case else vocabulary.words
-        yield 0, (rows, _spell(content, words, positions, positions + lengths - 1))
+        firsts, lasts = content.tokens.take(positions), content.tokens.take(positions + lengths - 1)
+        yield (
+            0,
+            (rows, strings_of(*_spell(firsts, lasts, content.segment.tokens.forms, *utf8_buffers(words)))),
+        )
 
     def accumulator(self) -> Gathered:
         return Gathered()
 
     def conclude(self, shards: Iterable[tuple[int, list[Spelled]]], findings: Findings) -> Findings:
         rows, pieces = zip(*(piece for _, pieces in shards for piece in pieces), strict=True)
-        texts = pa.concat_arrays(pieces).take(np.argsort(np.concatenate(rows)))
+        places = np.empty(len(_to_spell(findings)), np.int64)
+        places[np.concatenate(rows)] = np.arange(len(places))
+        texts = take_strings(pa.concat_arrays(pieces), places)
         if findings.variants is None:
             return replace(findings, texts=texts)
         best, others = choose_forms(texts, findings.variants)
         is_found = np.bincount(findings.variants["row"], minlength=len(findings.candidates)) > 0
-        return replace(
-            findings if is_found.all() else findings.keeping(is_found),
-            finder=None,
-            texts=best,
-            other_forms=others,
-            variants=None,
-        )
+        return replace(findings.keeping(is_found), texts=best, other_forms=others, variants=None)
 
 
 def _to_spell(findings: Findings) -> Tally:
     return findings.candidates if findings.variants is None else findings.variants
 
 
-def _spell(content: Content, words: pa.StringArray, firsts: Indices, lasts: Indices) -> pa.StringArray:
-    """The words from each first position to its last, with one space between them, and none after "l'"."""
-    starts = content.tokens[firsts]
-    lengths = content.tokens[lasts] - starts + 1
-    tokens = words.take(content.segment.tokens.forms[spread(starts, lengths)])
-    return pc.replace_substring(
-        pc.binary_join(pa.ListArray.from_arrays(bounds_of(lengths), tokens), " "), "' ", "'"
-    )
+@kernel
+def _spell(
+    firsts: Indices, lasts: Indices, forms: Indices, data: Bytes, word_bounds: Indices
+) -> tuple[Bytes, Indices]:
+    """The words from each first token to its last, with one space between them, and none after "l'"."""
+    size = 0
+    for row in range(len(firsts)):
+        for form in forms[firsts[row] : lasts[row] + 1]:
+            size += word_bounds[form + 1] - word_bounds[form] + 1
+    text, bounds = np.empty(size, np.uint8), np.zeros(len(firsts) + 1, np.int32)
+    end = 0
+    for row in range(len(firsts)):
+        for token in range(firsts[row], lasts[row] + 1):
+            for at in range(word_bounds[forms[token]], word_bounds[forms[token] + 1]):
+                text[end] = data[at]
+                end += 1
+            text[end] = _SPACE
+            end += token < lasts[row] and text[end - 1] != _APOSTROPHE
+        bounds[row + 1] = end
+    return text[:end], bounds

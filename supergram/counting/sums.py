@@ -42,5 +42,5 @@ class SumOverOccurrences(AddColumns):
         matches = findings.matches(content)
         present = matches.present
         values = zip(self.columns(findings), self.values(content, matches, findings), strict=True)
-        sums = {name: present.sum(column.astype(np.int64, copy=False)) for name, column in values}
-        return Tally(findings.candidates.keys[present.distinct], sums, {}).shards(findings.shard_count)
+        sums = {name: present.sum(column) for name, column in values}
+        return Tally(findings.candidates.keys[present.rows], sums, {}).shards(findings.shard_count)

@@ -46,7 +46,7 @@ class RebuildSupergrams(Pass):
         ngrams = replace(ngrams, sums=ngrams.sums | {"chains": np.zeros(len(ngrams), np.int64)})
         chains = concatenate([ngrams.take(slice(0)), *(shard for _, shard in shards)])
         only_ngrams = ngrams.where(chains.index.find(ngrams.keys) == ABSENT)
-        return replace(findings, sieve=None, candidates=concatenate([only_ngrams, chains]))
+        return replace(findings, candidates=concatenate([only_ngrams, chains]))
 
 
 def _chain_lengths(content: Content, pairs: Windows) -> Bytes:

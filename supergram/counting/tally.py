@@ -78,7 +78,7 @@ class Tally:
             yield shard, ordered.take(slice(start, stop))
 
 
-def rows_by_shard(keys: Keys, count: int) -> list[Indices | slice]:
+def rows_by_shard(keys: Keys, count: int) -> list[Counts | slice]:
     """For each of `count` shards, a power of two, the rows whose key starts with its number."""
     if count == 1:
         return [slice(None)]
@@ -86,16 +86,26 @@ def rows_by_shard(keys: Keys, count: int) -> list[Indices | slice]:
     return list(np.split(order, bounds[1:-1]))
 
 
-def count_windows(content: Content, levels: Sequence[Windows], **sums: Counts) -> Tally:
-    """The frequency and documents of each distinct window. `sums` hold a value for each window."""
+def count_windows(
+    content: Content, levels: Sequence[Windows], part_thresholds: Counts | None = None, **sums: Counts
+) -> Tally:
+    """The frequency and documents of each distinct window. `sums` hold a value for each window.
+
+    With `part_thresholds`, `nominated` counts the parts in which it reaches that part's own.
+    """
     positions = np.concatenate([windows.positions for windows in levels])
     lengths = np.repeat(np.array([w.length for w in levels], np.uint8), [len(w.keys) for w in levels])
     index = KeyIndex(np.concatenate([windows.keys for windows in levels]))
-    frequency, documents = count_in_units(index.groups, content.parts.take(positions), len(index))
+    parts = content.parts.take(positions)
+    totals = dict(
+        zip(("frequency", "documents"), count_in_units(index.groups, parts, len(index)), strict=True)
+    )
+    if part_thresholds is not None:
+        totals["nominated"] = _units_reached(index.groups, parts, len(index), part_thresholds)
     return Tally(
         index.distinct.copy(),
-        {"frequency": frequency, "documents": documents} | {n: index.sum(v) for n, v in sums.items()},
-        samples_at(content, positions[index.firsts], lengths[index.firsts]),
+        totals | {name: index.sum(values) for name, values in sums.items()},
+        samples_at(content, positions.take(index.firsts), lengths.take(index.firsts)),
         content.segment.owner,
     )
 
@@ -108,6 +118,8 @@ def samples_at(content: Content, positions: Indices, lengths: NDArray[Any]) -> d
 def concatenate(tallies: Sequence[Tally]) -> Tally:
     """The rows of all, with the columns of the first."""
     first = tallies[0]
+    if len(tallies) == 1:
+        return first
     return Tally(
         np.concatenate([tally.keys for tally in tallies]),
         {name: np.concatenate([tally[name] for tally in tallies]) for name in first.sums},
@@ -125,7 +137,7 @@ def merge(tallies: Sequence[Tally]) -> Tally:
         name: (index.union if column.dtype == np.uint64 else index.sum)(column)
         for name, column in rows.sums.items()
     }
-    samples = {name: column[index.firsts] for name, column in rows.samples.items()}
+    samples = {name: column.take(index.firsts) for name, column in rows.samples.items()}
     return Tally(index.distinct.copy(), sums, samples, rows.owner)
 
 
@@ -173,7 +185,20 @@ def count_in_units(groups: Indices, units: Indices, group_count: int) -> tuple[C
 
 
 @kernel
-def _order_by_shard(keys: Keys, bits: int) -> tuple[Indices, Counts]:
+def _units_reached(groups: Indices, units: Indices, group_count: int, thresholds: Counts) -> Counts:
+    """For each group, the units in which its rows reach that unit's threshold. Units must come in order."""
+    reached = np.zeros(group_count, np.int64)
+    last_units, counts = np.zeros(group_count, np.int32), np.zeros(group_count, np.int32)
+    for row in range(len(groups)):
+        group, unit = np.uint32(groups[row]), units[row]
+        counts[group] = counts[group] * (last_units[group] == unit) + 1
+        last_units[group] = unit
+        reached[group] += counts[group] == thresholds[np.uint32(unit)]
+    return reached
+
+
+@kernel
+def _order_by_shard(keys: Keys, bits: int) -> tuple[Counts, Counts]:
     """A counting sort by the top bits: the rows in order of shard, and the bounds of the shards."""
     shift = np.uint64(64 - bits)
     bounds = np.zeros((1 << bits) + 2, np.int64)
@@ -181,7 +206,7 @@ def _order_by_shard(keys: Keys, bits: int) -> tuple[Indices, Counts]:
         bounds[np.int64(key >> shift) + 2] += 1
     for shard in range(2, len(bounds)):
         bounds[shard] += bounds[shard - 1]
-    order = np.empty(len(keys), np.int32)
+    order = np.empty(len(keys), np.int64)
     for row in range(len(keys)):
         cursor = np.int64(keys[row] >> shift) + 1
         order[bounds[cursor]] = row

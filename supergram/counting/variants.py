@@ -5,11 +5,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from supergram.arrays.kernel import kernel
 from supergram.arrays.keys import KeyIndex
 from supergram.arrays.strings import hash_strings
+from supergram.arrays.types import Bytes, Counts, Indices
 from supergram.counting.passes import Findings, Pass
 from supergram.counting.tally import Tally, concatenate, samples_at
-from supergram.counting.windows import Content
+from supergram.counting.windows import Content, keys_of_tokens
 from supergram.tokens.scanner import STARTS_SENTENCE
 
 
@@ -24,17 +26,26 @@ class CountVariants(Pass):
 
     def scan(self, content: Content, findings: Findings) -> Iterator[tuple[int, Tally]]:
         segment = content.segment
-        rows, firsts, lasts = findings.matches(content)
+        matches = findings.matches(content)
+        _, first_tokens, last_tokens = matches.in_tokens(content)
         keys = hash_strings(segment.vocabulary.cased()) if self.keep_case else segment.vocabulary.hashes
-        spellings = KeyIndex(content.with_keys(keys).keys_between(firsts, lasts))
-        is_inside = segment.tokens.flags[content.tokens[firsts]] & STARTS_SENTENCE == 0
-        sums = {
-            "frequency": np.bincount(spellings.groups, minlength=len(spellings)),
-            "inside": spellings.sum(is_inside.astype(np.int64)),
-        }
-        one = spellings.firsts
-        samples = samples_at(content, firsts[one], lasts[one] - firsts[one] + 1) | {"row": rows[one]}
+        spellings = KeyIndex(keys_of_tokens(first_tokens, last_tokens, segment.tokens.forms, keys))
+        frequency, inside = _count(spellings.groups, len(spellings), first_tokens, segment.tokens.flags)
+        rows, firsts, lasts = (column.take(spellings.firsts) for column in matches)
+        sums = {"frequency": frequency, "inside": inside}
+        samples = samples_at(content, firsts, lasts - firsts + 1) | {"row": rows}
         return Tally(spellings.distinct.copy(), sums, samples).shards(findings.shard_count)
 
     def conclude(self, shards: Iterable[tuple[int, Tally]], findings: Findings) -> Findings:
         return replace(findings, variants=concatenate([shard for _, shard in shards]))
+
+
+@kernel
+def _count(groups: Indices, group_count: int, first_tokens: Indices, flags: Bytes) -> tuple[Counts, Counts]:
+    """Each group's matches, and those of them that do not start a sentence."""
+    frequency, inside = np.zeros(group_count, np.int64), np.zeros(group_count, np.int64)
+    for match in range(len(groups)):
+        group = np.uint32(groups[match])
+        frequency[group] += 1
+        inside[group] += flags[np.uint32(first_tokens[match])] & STARTS_SENTENCE == 0
+    return frequency, inside

@@ -34,15 +34,17 @@ class Windows(NamedTuple):
     keys: Keys
 
     def where(self, kept: Mask) -> "Windows":
-        rows = np.flatnonzero(kept)
-        return Windows(self.length, self.positions.take(rows), self.keys.take(rows))
+        return Windows(self.length, *_keep(self.positions, self.keys, kept))
+
+
+NO_WINDOWS = Windows(2, np.zeros(0, np.int32), np.zeros(0, np.uint64))
 
 
 @dataclass(frozen=True)
 class Content:
     """The content words of a segment. A position is an index into these arrays.
 
-    `tokens` and `keys` are each word's own. To append the word, with the stop words before it, to a
+    `tokens` and `forms` are each word's own. To append the word, with the stop words before it, to a
     window, multiply by `scales` and add `links`. A scale of 0 means that a break comes before it.
     """
 
@@ -50,7 +52,7 @@ class Content:
     form_keys: Keys
     form_roles: Bytes
     tokens: Indices
-    keys: Keys
+    forms: Indices
     links: Keys
     scales: Keys
     _remembered: dict[str, Any] = field(default_factory=dict, repr=False)
@@ -78,8 +80,8 @@ class Content:
         return np.repeat(np.arange(len(self.bounds) - 1, dtype=np.int32), np.diff(self.bounds))
 
     @cached_property
-    def forms(self) -> Indices:
-        return self.segment.tokens.forms.take(self.tokens)
+    def keys(self) -> Keys:
+        return self.form_keys.take(self.forms)
 
     @cached_property
     def adjoins(self) -> Mask:
@@ -99,10 +101,6 @@ class Content:
         if self._remembered.get(name, (None,))[0] is not source:
             self._remembered[name] = source, derive(source)
         return self._remembered[name][1]
-
-    def with_keys(self, form_keys: Keys) -> "Content":
-        """The same positions, with other keys for the forms."""
-        return Content.of(self.segment, form_keys, self.form_roles)
 
     def literal(self, form_keys: Keys | None = None) -> "Content":
         """The same segment with every token as content, by default each with the key of its own word."""
@@ -129,10 +127,12 @@ class Content:
 
 
 @kernel
-def _content(forms: Indices, flags: Bytes, form_keys: Keys, roles: Bytes) -> tuple[Indices, Keys, Keys, Keys]:
+def _content(
+    forms: Indices, flags: Bytes, form_keys: Keys, roles: Bytes
+) -> tuple[Indices, Indices, Keys, Keys]:
     """The arrays of `Content`. Every token is written and only content is kept, to avoid branches."""
     tokens = np.empty(len(forms), np.int32)
-    keys = np.empty(len(forms), np.uint64)
+    own_forms = np.empty(len(forms), np.int32)
     links = np.empty(len(forms), np.uint64)
     scales = np.empty(len(forms), np.uint64)
     count, link, scale = _ZERO, _ZERO, _ZERO
@@ -140,12 +140,12 @@ def _content(forms: Indices, flags: Bytes, form_keys: Keys, roles: Bytes) -> tup
         form = np.uint32(forms[token])
         link = link * FACTOR + form_keys[form]
         scale *= FACTOR * np.uint64(flags[token] & STARTS_LINE == 0)
-        tokens[count], keys[count], links[count], scales[count] = token, form_keys[form], link, scale
+        tokens[count], own_forms[count], links[count], scales[count] = token, form, link, scale
         is_content, is_stop = np.uint64(roles[form] == CONTENT), np.uint64(roles[form] == STOP)
         count += is_content
         link *= is_stop
         scale = scale * is_stop + is_content
-    return tokens[:count], keys[:count], links[:count], scales[:count]
+    return tokens[:count], own_forms[:count], links[:count], scales[:count]
 
 
 @kernel
@@ -160,6 +160,28 @@ def _extend(length: int, positions: Indices, keys: Keys, links: Keys, scales: Ke
         new_keys[count] = keys[row] * scales[added] + links[added]
         count += np.uint64((positions[row + 1] == positions[row] + 1) & (scales[added] != _ZERO))
     return new_positions[:count], new_keys[:count]
+
+
+@kernel
+def _keep(positions: Indices, keys: Keys, kept: Mask) -> tuple[Indices, Keys]:
+    new_positions, new_keys = np.empty(len(keys), np.int32), np.empty(len(keys), np.uint64)
+    count = _ZERO
+    for row in range(len(keys)):
+        new_positions[count], new_keys[count] = positions[row], keys[row]
+        count += np.uint64(kept[row])
+    return new_positions[:count], new_keys[:count]
+
+
+@kernel
+def keys_of_tokens(firsts: Indices, lasts: Indices, forms: Indices, form_keys: Keys) -> Keys:
+    """The key of the run from each first token to its last, with the given key for each form."""
+    keys = np.empty(len(firsts), np.uint64)
+    for row in range(len(firsts)):
+        key = _ZERO
+        for token in range(np.uint32(firsts[row]), np.uint32(lasts[row] + 1)):
+            key = key * FACTOR + form_keys[np.uint32(forms[token])]
+        keys[row] = key
+    return keys
 
 
 @kernel

@@ -1,82 +1,86 @@
-"""Values that are worked out in Python once for each distinct word, and then remembered."""
+"""Values that are worked out once for each distinct word, and then remembered."""
 
 import threading
 from collections.abc import Callable
 from functools import cache, lru_cache
-from itertools import repeat
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
+from numpy.typing import NDArray
 
 from supergram import languages
 from supergram.arrays.keys import ABSENT, KeyIndex
-from supergram.arrays.strings import hash_strings, python_strings
+from supergram.arrays.strings import hash_strings, python_strings, take_strings
 from supergram.arrays.types import Keys, Mask
 from supergram.tokens.spelling import normalise
 from supergram.tokens.vocabulary import Vocabulary
 
 _MOST_REMEMBERED = 2_000_000
-_UNKNOWN = 2**64 - 1
+_LEAST_SETTLED = 2000
 
 Reduce = Callable[[str, str], str]
-ValuesOf = Callable[[list[str], str], Keys]
+# From words and their language, a value or a row of values for each.
+ValuesOf = Callable[[pa.StringArray, str], NDArray[Any]]
 
 
-def per_word(values_of: ValuesOf, vocabulary: Vocabulary, language: str) -> Keys:
-    """For each form, the value that `values_of(words, language)` gives its word."""
+def per_word(values_of: ValuesOf, vocabulary: Vocabulary, language: str) -> NDArray[Any]:
+    """For each form, what `values_of` gives its word."""
     memory = _memory(values_of, language)
-    values = memory.look_up(vocabulary.hashes)
-    if len(unknown := np.flatnonzero(values == _UNKNOWN)):
-        words = KeyIndex(vocabulary.hashes[unknown])
-        new = values_of(python_strings(vocabulary.words.take(unknown[words.firsts])), language)
-        values[unknown] = new[words.groups]
-        memory.add(words.distinct, new)
+    settled, recent = memory.known
+    rows = settled.words.find(vocabulary.hashes)
+    values = settled.values.take(rows, axis=0)
+    if len(rest := np.flatnonzero(rows == ABSENT)):
+        rows = recent.words.find(vocabulary.hashes[rest])
+        values[rest] = recent.values.take(rows, axis=0)
+        if len(rest := rest[rows == ABSENT]):
+            words = KeyIndex(vocabulary.hashes[rest])
+            new = values_of(take_strings(vocabulary.words, rest[words.firsts]), language)
+            values[rest] = new[words.groups]
+            memory.add(_Known(words, new))
     return values
 
 
+class _Known(NamedTuple):
+    words: KeyIndex
+    values: NDArray[Any]
+
+    def joined(self, other: "_Known") -> "_Known":
+        """Past the limit, the words met first stay, since they are the commonest."""
+        kept = max(_MOST_REMEMBERED - len(other.words), 0)
+        index = KeyIndex(np.concatenate([self.words.distinct[:kept], other.words.distinct]))
+        return _Known(index, np.concatenate([self.values[:kept], other.values]).take(index.firsts, axis=0))
+
+
 class _Memory:
-    """Most words are in a compiled index. The newest wait in a dict until it is worth building again."""
+    """The newest words wait in a small index until it is worth building the large one again."""
 
-    def __init__(self) -> None:
-        self._settled = KeyIndex(np.zeros(0, np.uint64)), np.array([_UNKNOWN], np.uint64)
-        self._recent: dict[int, int] = {}
-        self._lock = threading.Lock()
+    def __init__(self, first: _Known) -> None:
+        self._first, self._lock = first, threading.Lock()
+        self.known = first, first
 
-    def look_up(self, hashes: Keys) -> Keys:
-        index, settled = self._settled
-        values = settled[index.find(hashes)]  # The last is for ABSENT.
-        rest = np.flatnonzero(values == _UNKNOWN)
-        values[rest] = np.fromiter(
-            map(self._recent.get, hashes[rest].tolist(), repeat(_UNKNOWN)), np.uint64, len(rest)
-        )
-        return values
-
-    def add(self, hashes: Keys, values: Keys) -> None:
+    def add(self, new: _Known) -> None:
         with self._lock:
-            self._recent.update(zip(hashes.tolist(), values.tolist(), strict=True))
-            index, settled = self._settled
-            if len(self._recent) > max(len(index) // 8, 1000):
-                kept = max(_MOST_REMEMBERED - len(self._recent), 0)  # The first met are the commonest.
-                merged = KeyIndex(np.append(index.distinct[:kept], np.fromiter(self._recent, np.uint64)))
-                settled = np.append(settled[:-1][:kept], np.fromiter(self._recent.values(), np.uint64))
-                self._settled = merged, np.append(settled[merged.firsts], np.uint64(_UNKNOWN))
-                self._recent = {}
+            settled, recent = self.known[0], self.known[1].joined(new)
+            is_due = len(recent.words) > len(settled.words) // 4 or len(settled.words) < _LEAST_SETTLED
+            self.known = (settled.joined(recent), self._first) if is_due else (settled, recent)
 
 
 @cache
 def keys_after(reduce: Reduce) -> ValuesOf:
     """The hash of each word's stem or lemma, for `per_word`."""
 
-    def keys(words: list[str], language: str) -> Keys:
-        return hash_strings(
-            pa.array([reduce(word, language) if word[0].isalpha() else word for word in words])
-        )
+    def keys(words: pa.StringArray, language: str) -> Keys:
+        reduced = [reduce(word, language) if word[0].isalpha() else word for word in python_strings(words)]
+        return hash_strings(pa.array(reduced, pa.string()))
 
     return keys
 
 
 def among(vocabulary: Vocabulary, words: tuple[str, ...]) -> Mask:
     """Which forms are one of the words."""
+    if not words:
+        return np.zeros(len(vocabulary.hashes), bool)
     return np.not_equal(_index_of(words).find(vocabulary.hashes), ABSENT)
 
 
@@ -86,8 +90,10 @@ def in_word_class(vocabulary: Vocabulary, language: str, name: str) -> Mask:
 
 
 @cache
-def _memory(_values_of: ValuesOf, _language: str) -> _Memory:
-    return _Memory()
+def _memory(values_of: ValuesOf, language: str) -> _Memory:
+    """It starts with one word, which gives it the shape of the values."""
+    words = pa.array(["a"])
+    return _Memory(_Known(KeyIndex(hash_strings(words)), values_of(words, language)))
 
 
 @lru_cache(maxsize=256)

@@ -1,1 +1,1 @@
-"""What is known about one lower-case NFC word, out of context. Callers cache the answers."""
+"""What is known about lower-case NFC words, out of context. `counting.word_values` remembers the answers."""

@@ -2,9 +2,16 @@
 
 import re
 from collections.abc import Callable
-from functools import cache, lru_cache
+from functools import cache
+from itertools import compress
 
-from supergram.lexicon.entries import entries, known_head
+import numpy as np
+import pyarrow as pa
+
+from supergram.arrays.keys import ABSENT
+from supergram.arrays.strings import after_last_hyphen, python_strings, replace_strings
+from supergram.lexicon.entries import Lexicon, lexicon_of
+from supergram.tokens.characters import LETTER, kinds_in
 
 _SNOWBALL = {"de": "German", "en": "English", "es": "Spanish", "fr": "French", "it": "Italian", "nl": "Dutch"}
 
@@ -37,6 +44,8 @@ _RULES = {
     language: [(re.compile(pattern), ending) for pattern, ending in rules]
     for language, rules in _ENDINGS.items()
 }
+# What a word must end in for any pattern to change it.
+_LAST_LETTERS = {"en": "s", "fr": "esx", "es": "as", "it": "aei", "nl": "ens", "de": "emnrs"}
 _BRITISH_S = re.compile(r"(?<=...[iy])s(?=(?:e|ed|er|ing|able|ation|ational)$)")
 
 
@@ -51,23 +60,43 @@ def lemma(word: str, language: str) -> str:
     return start + hyphen + _lemmatizer(language)(last).lower() if last else word
 
 
-@lru_cache(maxsize=1 << 17)
-def singular(word: str, language: str) -> str:
-    """A key that merges number, gender, case and British spelling, but no tense or derivation."""
-    start, hyphen, last = word.rpartition("-")
-    if language not in _RULES or not last.isalpha():
+def singulars(words: pa.StringArray, language: str) -> pa.StringArray:
+    """Keys that merge number, gender, case and British spelling, but no tense or derivation."""
+    if language not in _RULES or not (lexicon := lexicon_of(language)):
+        return words
+    lasts = after_last_hyphen(words)
+    heads, is_word = lexicon.heads(lasts), kinds_in(lasts)[0] == LETTER
+    listed = np.flatnonzero(is_word & lexicon.has_edit(heads))
+    edited = list(map(_edited, python_strings(words, listed), lexicon.edits(heads[listed])))
+    unlisted = np.flatnonzero(is_word & (heads == ABSENT))
+    guessed = [_by_ending(word, language) for word in python_strings(words, unlisted)]
+    if language == "en":
+        _spell_with_z(guessed, lexicon)
+    return replace_strings(words, np.append(listed, unlisted), edited + guessed)
+
+
+def _edited(word: str, edit: str) -> str:
+    ending = edit.lstrip("0123456789")
+    return word[: len(word) - int(edit.removesuffix(ending))] + ending
+
+
+def _by_ending(word: str, language: str) -> str:
+    if word[-1] not in _LAST_LETTERS[language]:
         return word
-    if head := known_head(last, language):
-        edit = entries(language)[head][8:]
-        ending = edit.lstrip("0123456789")
-        return word[: len(word) - int(edit.removesuffix(ending))] + ending if edit else word
+    start, hyphen, last = word.rpartition("-")
     for pattern, ending in _RULES[language]:
         if match := pattern.search(last):
-            last = last[: match.start()] + ending
-            break
-    if language == "en" and last not in entries(language):
-        last = _BRITISH_S.sub("z", last)
-    return start + hyphen + last
+            return start + hyphen + last[: match.start()] + ending
+    return word
+
+
+def _spell_with_z(words: list[str], lexicon: Lexicon) -> None:
+    """Changes the words that end as British verbs do, unless the lexicon lists them so."""
+    rows = [row for row, word in enumerate(words) if "is" in word or "ys" in word]
+    pieces = [words[row].rpartition("-") for row in rows]
+    is_unlisted = lexicon.rows(pa.array([last for *_, last in pieces], pa.string())) == ABSENT
+    for row, (start, hyphen, last) in compress(zip(rows, pieces, strict=True), is_unlisted):
+        words[row] = start + hyphen + _BRITISH_S.sub("z", last)
 
 
 @cache

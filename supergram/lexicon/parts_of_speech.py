@@ -1,64 +1,52 @@
 """How likely a word is to be each part of speech, whatever its context."""
 
-from functools import cache, lru_cache
 from typing import NamedTuple
 
-from supergram.lexicon.entries import entries, known_head
+import numpy as np
+import pyarrow as pa
 
-LONGEST_ENDING = 5
+from supergram.arrays.keys import ABSENT
+from supergram.arrays.strings import after_last_hyphen, take_strings
+from supergram.arrays.types import Scores
+from supergram.lexicon.entries import lexicon_of
+from supergram.tokens.characters import DIGIT, HYPHEN, LETTER, kinds_in
 
 
 class PartsOfSpeech(NamedTuple):
-    """Shares that sum to 1."""
+    """For each word, shares that sum to 1."""
 
-    noun: float
-    adjective: float
-    verb: float  # finite forms and infinitives
-    participle: float  # past and present participles, gerunds
-    adverb: float
-    other: float  # function words and numerals
-    name: float
-
-
-_NEUTRAL = PartsOfSpeech(*[1 / 7] * 7)
-_NUMERAL = "0000090"
-_CODE = "5000004"  # "co2", "b12"
+    noun: Scores
+    adjective: Scores
+    verb: Scores  # finite forms and infinitives
+    participle: Scores  # past and present participles, gerunds
+    adverb: Scores
+    other: Scores  # function words and numerals
+    name: Scores
 
 
-@lru_cache(maxsize=1 << 17)
-def parts_of_speech(word: str, language: str) -> PartsOfSpeech:
-    """Look the word up, or else go by its last part or its ending. Even shares for an unknown language."""
-    known = entries(language)
-    if not known:
-        return _NEUTRAL
-    if not any(map(str.isalpha, word)):
-        return _shares(_NUMERAL)
-    word = word.strip("-")
-    if word in known:
-        return _shares(known[word][:7])
-    last = word.rpartition("-")[2]
-    if any(map(str.isdigit, last)):
-        return _shares(_CODE)
-    head = known_head(last, language)
-    shares = _shares((known[head] if head else _by_ending(last, known))[:7])
-    return shares if last == word else _hyphenated(shares)
+_NUMERAL = (0, 0, 0, 0, 0, 9, 0)
+_CODE = (5, 0, 0, 0, 0, 0, 4)  # "co2", "b12"
 
 
-def _by_ending(word: str, known: dict[str, str]) -> str:
-    for length in range(min(LONGEST_ENDING, len(word) - 2), 0, -1):
-        if entry := known.get("-" + word[-length:]):
-            return entry
-    return known["-"]
-
-
-@cache
-def _hyphenated(last: PartsOfSpeech) -> PartsOfSpeech:
-    """A compound that ends in a particle, such as "follow-up", is a noun or an adjective."""
-    half = (last.adverb + last.other) / 2
-    return last._replace(noun=last.noun + half, adjective=last.adjective + half, adverb=0.0, other=0.0)
-
-
-@cache
-def _shares(digits: str) -> PartsOfSpeech:
-    total = sum(map(int, digits))
-    return PartsOfSpeech(*(int(digit) / total for digit in digits))
+def parts_of_speech(words: pa.StringArray, language: str) -> PartsOfSpeech:
+    """Look each word up, or else go by its last part or its ending. Even shares for an unknown language."""
+    if not (lexicon := lexicon_of(language)):
+        return PartsOfSpeech(*np.full((len(_CODE), len(words)), 1 / len(_CODE)))
+    rows, lasts, kinds = lexicon.rows(words), after_last_hyphen(words), kinds_in(words)[0]
+    is_guessed = (rows == ABSENT) & (kinds & LETTER > 0)
+    is_code = is_guessed & (kinds_in(lasts)[0] & DIGIT > 0)
+    for look_up in (lexicon.heads, lexicon.endings):
+        missing = np.flatnonzero(is_guessed & (rows == ABSENT))
+        rows[missing] = look_up(take_strings(lasts, missing))
+    weights = lexicon.weights(np.maximum(rows, 0))
+    weights[is_code], weights[kinds & LETTER == 0] = _CODE, _NUMERAL
+    shares = PartsOfSpeech(*weights.T / weights.sum(axis=1))
+    # A compound that ends in a particle, such as "follow-up", is a noun or an adjective.
+    is_compound = is_guessed & ~is_code & (kinds & HYPHEN > 0)
+    half = (shares.adverb + shares.other) / 2 * is_compound
+    return shares._replace(
+        noun=shares.noun + half,
+        adjective=shares.adjective + half,
+        adverb=shares.adverb * ~is_compound,
+        other=shares.other * ~is_compound,
+    )

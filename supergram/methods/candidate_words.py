@@ -1,7 +1,7 @@
 """What the lexicon says of the words in the candidates."""
 
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -10,19 +10,18 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from supergram import languages
-from supergram.arrays.strings import python_strings
+from supergram.arrays.strings import python_strings, strings_of
 from supergram.arrays.types import Bytes, Indices, Mask, Scores
 from supergram.counting.roles import CONTENT
 from supergram.counting.windows import Content
-from supergram.counting.word_values import in_word_class
-from supergram.lexicon.frequency import general_frequency
+from supergram.counting.word_values import ValuesOf, in_word_class, per_word
+from supergram.lexicon.frequency import general_frequencies
 from supergram.lexicon.parts_of_speech import PartsOfSpeech, parts_of_speech
 from supergram.tokens.vocabulary import NUMBER
 
 RAREST = 1e-9  # The general frequency of a word that the lists lack.
 _TAGS = np.frombuffer(b"NAVGRON", np.uint8)  # In the order of PartsOfSpeech.
 _NOUN_ENOUGH = 0.3
-_general_frequency = lru_cache(maxsize=1 << 17)(general_frequency)
 
 
 @dataclass(frozen=True)
@@ -48,23 +47,22 @@ class CandidateWords:
         return self.forms[self.content.bounds[1:] - 1]
 
     @cached_property
-    def shares(self) -> dict[str, Scores]:
-        """How often each form is a `noun`, an `adjective` and so on."""
-        language = self.content.segment.language
-        rows = np.array([parts_of_speech(word, language) for word in self.strings], np.float64)
-        return dict(zip(PartsOfSpeech._fields, rows.reshape(-1, len(_TAGS)).T, strict=True))
+    def shares(self) -> PartsOfSpeech:
+        return PartsOfSpeech(*self._per_word(_shares).T)
 
     @cached_property
     def general_frequencies(self) -> Scores:
-        language = self.content.segment.language
-        return np.maximum([_general_frequency(word, language) for word in self.strings], RAREST)
+        return np.maximum(self._per_word(general_frequencies), RAREST)
+
+    def _per_word(self, values_of: ValuesOf) -> Scores:
+        return per_word(values_of, self.content.segment.vocabulary, self.content.segment.language)
 
     @cached_property
     def tags(self) -> Bytes:
         """One letter for each form, as the patterns of grammar.tsv use them. In doubt, a noun."""
         segment, shares = self.content.segment, self.shares
-        tags: NDArray[Any] = _TAGS[np.argmax(list(shares.values()), axis=0)]
-        tags[shares["noun"] + shares["name"] >= _NOUN_ENOUGH] = ord("N")
+        tags: NDArray[Any] = _TAGS[np.argmax(shares, axis=0)]
+        tags[shares.noun + shares.name >= _NOUN_ENOUGH] = ord("N")
         tags[segment.vocabulary.shapes == NUMBER] = ord("X")
         is_stop = self.content.form_roles != CONTENT
         tags[is_stop] = ord("O")
@@ -76,8 +74,7 @@ class CandidateWords:
     def patterns(self) -> pa.StringArray:
         """The tags of each candidate, such as "ANPN"."""
         tokens = self.content.segment.tokens
-        buffers = map(pa.py_buffer, (tokens.bounds, self.tags[tokens.forms]))
-        return pa.StringArray.from_buffers(len(tokens.bounds) - 1, *buffers)
+        return strings_of(self.tags[tokens.forms], tokens.bounds)
 
     def match(self, name: str) -> Mask:
         """Which candidates fit a pattern of the language's grammar. All do in a language without one."""
@@ -89,5 +86,9 @@ class CandidateWords:
         """A participle may open a term ("covered bonds"), and only a gerund may close one."""
         is_gerund = np.array([word.endswith("ing") for word in self.strings], bool)
         shares = self.shares
-        closes_badly = shares["verb"] + shares["participle"] * ~is_gerund > 0.5
-        return (shares["verb"] > 0.5)[self.firsts] | closes_badly[self.lasts]
+        closes_badly = shares.verb + shares.participle * ~is_gerund > 0.5
+        return (shares.verb > 0.5)[self.firsts] | closes_badly[self.lasts]
+
+
+def _shares(words: pa.StringArray, language: str) -> Scores:
+    return np.column_stack(parts_of_speech(words, language))

@@ -90,9 +90,7 @@ class Method(ABC):
 
     def phrases(self, texts: Texts, language: str) -> Content:
         """Terms as this method sees them, one part for each."""
-        return self.content(
-            tokenize(texts if isinstance(texts, pa.Array) else pa.array(texts, pa.string()), language)
-        )
+        return self.content(tokenize(texts, language))
 
     def candidates(self, findings: Findings) -> Candidates:
         return Candidates(findings, self.phrases(findings.texts, findings.language))
@@ -107,7 +105,7 @@ class Method(ABC):
         return replace(findings, notes=findings.notes | {"known": finder})
 
     def rank(self, findings: Findings, document: str | None = None) -> Ranking:
-        table = self.listing(self.candidates(findings))
+        table = self.listing(candidates := self.candidates(findings))
         order = [("score", "descending"), ("frequency", "descending"), ("term", "ascending")]
         table = table.take(pc.sort_indices(table, order))
         identity = {"language": findings.language, "document": document}
@@ -116,32 +114,19 @@ class Method(ABC):
             "terms": conform("terms", table, rank=np.arange(1, len(table) + 1), **identity),
             "lists": conform("lists", pa.Table.from_pylist([identity | sizes])),
         }
-        finder = self.finder(table, findings.language) if self.settings.occurrences else None
+        finder = self.finder(candidates, table) if self.settings.occurrences else None
         return Ranking(tables | self.more_tables(findings, **identity), finder)
 
     def more_tables(self, findings: Findings, **identity: str | None) -> dict[str, pa.Table]:
         return {}
 
-    def finder(self, table: pa.Table, language: str) -> TermFinder:
-        """Finds each `term` and its `variants`. Those marked `is_literal` are matched token by token."""
-        terms = table["term"].combine_chunks()
-        rows = np.arange(len(terms), dtype=np.int32)
-        is_literal = np.zeros(len(terms), bool)
-        if "is_literal" in table.column_names:
-            is_literal = table["is_literal"].fill_null(False).to_numpy()
-        texts, owners = terms.filter(~is_literal), rows[~is_literal]
-        if "variants" in table.column_names:
-            variants = table["variants"].combine_chunks()
-            texts = pa.concat_arrays([texts, variants.flatten()])
-            owners = np.append(owners, variants.value_parent_indices().to_numpy().astype(np.int32))
-        phrases = PhraseFinder.of(self.phrases(texts, language), owners)
-        if not is_literal.any():
-            return TermFinder(terms, phrases)
-        literal = self.phrases(terms.filter(is_literal), language).literal()
-        return TermFinder(terms, phrases, PhraseFinder.of(literal, rows[is_literal]))
+    def finder(self, candidates: Candidates, table: pa.Table) -> TermFinder:
+        """Finds the terms of the ranked listing, in all their forms."""
+        phrases = candidates.findings.finder or PhraseFinder.of(candidates.content)
+        return TermFinder(table["term"].combine_chunks(), phrases.only(table["row"].to_numpy()))
 
     def listing(self, candidates: Candidates) -> pa.Table:
-        """The rows that are listed, in no order."""
+        """The rows that are listed, in no order, each with the `row` of its candidate."""
         settings, findings = self.settings, candidates.findings
         columns = self.score(candidates)
         # Rounded, so that scores that differ only by rounding noise tie, and break the same way everywhere.
@@ -165,7 +150,9 @@ class Method(ABC):
             "documents": candidates.documents,
         }
         known = self.user_list("known_terms", findings.language).holds(findings.texts)
-        return pa.table({"term": findings.texts, "known": known} | counts | columns).filter(listed)
+        return pa.table(
+            {"term": findings.texts, "known": known, "row": np.arange(len(candidates))} | counts | columns
+        ).filter(listed)
 
     def user_list(self, option: str, language: str) -> UserList:
         if (option, language) not in self._user_lists:  # In document scope it is asked for again and again.

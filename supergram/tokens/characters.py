@@ -4,8 +4,10 @@ import sys
 import unicodedata
 
 import numpy as np
+import pyarrow as pa
 
 from supergram.arrays.kernel import kernel
+from supergram.arrays.strings import utf8_buffers
 from supergram.arrays.types import Bytes, Indices
 from supergram.tokens.spelling import APOSTROPHES, HYPHENS, INVISIBLES
 
@@ -35,6 +37,12 @@ def character_kinds(text: Bytes) -> Bytes:
     for code in set(unseen.tolist()):
         _KIND_OF_CODE[code] = _kind_of(chr(code))
     return character_kinds(text)
+
+
+def kinds_in(words: pa.StringArray) -> tuple[Bytes, Bytes]:
+    """The kinds of character in each word, joined, and the kind of its first."""
+    data, bounds = utf8_buffers(words)
+    return _join(character_kinds(data), bounds)
 
 
 def _kind_of(character: str) -> int:
@@ -76,3 +84,13 @@ def _look_up(text: Bytes, kind_of_code: Bytes) -> tuple[Bytes, Indices]:
                 unseen[unseen_count] = code
                 unseen_count += 1
     return kinds, unseen[:unseen_count]
+
+
+@kernel
+def _join(kinds: Bytes, bounds: Indices) -> tuple[Bytes, Bytes]:
+    joined, firsts = np.zeros(len(bounds) - 1, np.uint8), np.zeros(len(bounds) - 1, np.uint8)
+    for row in range(len(joined)):
+        for at in range(bounds[row], bounds[row + 1]):
+            joined[row] |= kinds[at]
+            firsts[row] = kinds[bounds[row]]
+    return joined, firsts

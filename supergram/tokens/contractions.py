@@ -6,13 +6,13 @@ from itertools import accumulate
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from supergram import languages
 from supergram.arrays.kernel import kernel
 from supergram.arrays.ranges import bounds_of
 from supergram.arrays.strings import python_strings
 from supergram.arrays.types import Bytes, Indices
+from supergram.tokens.characters import APOSTROPHE, kinds_in
 from supergram.tokens.scanner import Tokens
 from supergram.tokens.spelling import APOSTROPHES, INVISIBLES, normalise
 from supergram.tokens.vocabulary import Vocabulary, describe, normalise_all
@@ -24,17 +24,19 @@ _APOSTROPHE = re.compile(f"([{APOSTROPHES}])")
 def split_contractions(tokens: Tokens, written: pa.StringArray, language: str) -> tuple[Tokens, Vocabulary]:
     """Replace each token with an apostrophe by its pieces, which join the vocabulary as new forms."""
     words = normalise_all(written)
-    contracted = pc.indices_nonzero(pc.greater(pc.find_substring(words, "'"), 0)).to_numpy()
+    kinds, first_kinds = kinds_in(words)
+    contracted = np.flatnonzero(kinds & ~first_kinds & APOSTROPHE)
     if not len(contracted):
         return tokens, describe(written, words)
-    splits = [_pieces(form, language) for form in python_strings(written.take(contracted))]
+    splits = [_pieces(form, language) for form in python_strings(written, contracted)]
     piece_counts = np.zeros(len(written), np.int32)
     piece_counts[contracted] = [len(pieces) for pieces in splits]
     offsets = [at for pieces in splits for at in accumulate((len(p) for p, _ in pieces[:-1]), initial=0)]
     piece_forms, piece_words = zip(*(piece for pieces in splits for piece in pieces), strict=True)
     split = _split(*tokens, bounds_of(piece_counts), np.array(offsets, np.int32))
     return Tokens(*split), describe(
-        pa.concat_arrays([written, pa.array(piece_forms)]), pa.concat_arrays([words, pa.array(piece_words)])
+        pa.concat_arrays([written, pa.array(piece_forms, pa.string())]),
+        pa.concat_arrays([words, pa.array(piece_words, pa.string())]),
     )
 
 
@@ -73,19 +75,22 @@ def _split(
     form_count = len(piece_bounds) - 1
     size = 0
     for form in forms:
-        size += max(1, piece_bounds[form + 1] - piece_bounds[form])
+        size += max(1, piece_bounds[np.uint32(form + 1)] - piece_bounds[np.uint32(form)])
     new_forms, new_starts = np.empty(size, np.int32), np.empty(size, np.int32)
-    new_flags, new_bounds = np.empty(size, np.uint8), np.empty(len(bounds), np.int32)
-    count = new_bounds[0] = 0
+    new_flags, new_bounds = np.empty(size, np.uint8), np.zeros(len(bounds), np.int32)
+    count, one = np.uint64(0), np.uint64(1)
     for row in range(len(bounds) - 1):
-        for token in range(bounds[row], bounds[row + 1]):
-            first, last = piece_bounds[forms[token]], piece_bounds[forms[token] + 1]
-            new_forms[count], new_starts[count], new_flags[count] = forms[token], starts[token], flags[token]
+        for token in range(np.uint32(bounds[row]), np.uint32(bounds[row + 1])):
+            form = forms[token]
+            first, last = piece_bounds[np.uint32(form)], piece_bounds[np.uint32(form + 1)]
+            new_forms[count], new_starts[count], new_flags[count] = form, starts[token], flags[token]
+            if first == last:
+                count += one
+                continue
             for piece in range(first, last):
                 new_forms[count] = form_count + piece
                 new_starts[count] = starts[token] + piece_offsets[piece]
                 new_flags[count] = flags[token] if piece == first else 0
-                count += 1
-            count += first == last
+                count += one
         new_bounds[row + 1] = count
     return new_forms, new_starts, new_flags, new_bounds

@@ -136,7 +136,7 @@ def _cues_of(written: pa.StringArray) -> Indices:
     spellings = cues.spellings.find(hash_strings(written))
     found = _look_up(*utf8_buffers(written), spellings, cues.of_spelling)
     unusual = np.flatnonzero(found == _UNUSUAL)
-    found[unusual] = list(map(_cue_of_unusual, python_strings(written.take(unusual))))
+    found[unusual] = list(map(_cue_of_unusual, python_strings(written, unusual)))
     return found
 
 

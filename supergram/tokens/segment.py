@@ -1,7 +1,7 @@
 """A segment: the tokens of one batch in one language. Every later pass reads these, never the text."""
 
 import secrets
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -9,6 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from supergram.arrays.kernel import kernel
 from supergram.arrays.types import Bytes, Counts, Indices, Keys
 from supergram.tokens.contractions import split_contractions
 from supergram.tokens.scanner import AFTER_SPACE, STARTS_LINE, Tokens, scan
@@ -90,10 +91,11 @@ class Segment:
         documents = np.count_nonzero((self.parts.offsets == 0) & (words > 0))
         return Size(int(words.sum()), int(documents), int(words @ self.parts.is_own))
 
-    def ends(self, tokens: Indices) -> Indices:
-        """The offset, in its text, just past each of the given tokens."""
-        lengths: Indices = pc.utf8_length(self.vocabulary.written).to_numpy()
-        return self.tokens.starts.take(tokens) + lengths.take(self.tokens.forms.take(tokens))
+    def locate(self, firsts: Indices, lasts: Indices) -> tuple[Indices, Counts, Counts]:
+        """The part of each run of tokens, and its start and end in the document. `firsts` must ascend."""
+        lengths = pc.utf8_length(self.vocabulary.written).to_numpy()
+        forms, starts, _, bounds = self.tokens
+        return _locate(firsts, lasts, forms, starts, bounds, self.parts.offsets, lengths)
 
     def previous_forms(self, tokens: Indices) -> Indices:
         """The form just before each of the given tokens, or -1 at the start of a line."""
@@ -123,8 +125,9 @@ class Segment:
         )
 
 
-def tokenize(texts: pa.StringArray, language: str) -> Segment:
+def tokenize(texts: pa.StringArray | Sequence[str], language: str) -> Segment:
     """Whole texts in one language, each of which is its own name."""
+    texts = texts if isinstance(texts, pa.Array) else pa.array(texts, pa.string())
     return segment_of(*scan(texts), language, texts, np.zeros(len(texts), np.int64))
 
 
@@ -137,13 +140,43 @@ def segment_of(
     owner: int = 0,
 ) -> Segment:
     """From what `scan` found."""
-    parts = Parts(documents, offsets, count_words(tokens), np.ones(len(documents), np.uint8))
+    parts = Parts(
+        documents, offsets, count_words(tokens.flags, tokens.bounds), np.ones(len(documents), np.uint8)
+    )
     return Segment(
         secrets.randbits(63), language, owner, parts, *split_contractions(tokens, written, language)
     )
 
 
-def count_words(tokens: Tokens) -> Counts:
-    """Runs of text between white space, for each text. Few tokens lack a space, so count those."""
-    attached = np.flatnonzero(tokens.flags & AFTER_SPACE == 0)
-    return np.diff(tokens.bounds - np.searchsorted(attached, tokens.bounds))
+@kernel
+def count_words(flags: Bytes, bounds: Indices) -> Counts:
+    """Runs of text between white space, for each text of some `Tokens`."""
+    words = np.empty(len(bounds) - 1, np.int64)
+    for row in range(len(words)):
+        count = 0
+        for token in range(np.uint32(bounds[row]), np.uint32(bounds[row + 1])):
+            count += flags[token] & AFTER_SPACE != 0
+        words[row] = count
+    return words
+
+
+@kernel
+def _locate(
+    firsts: Indices,
+    lasts: Indices,
+    forms: Indices,
+    token_starts: Indices,
+    bounds: Indices,
+    part_offsets: Counts,
+    form_lengths: Indices,
+) -> tuple[Indices, Counts, Counts]:
+    parts = np.empty(len(firsts), np.int32)
+    starts, ends = np.empty(len(firsts), np.int64), np.empty(len(firsts), np.int64)
+    part = 0
+    for run in range(len(firsts)):
+        first, last = np.uint32(firsts[run]), np.uint32(lasts[run])
+        while bounds[part + 1] <= first:
+            part += 1
+        parts[run], starts[run] = part, part_offsets[part] + token_starts[first]
+        ends[run] = part_offsets[part] + token_starts[last] + form_lengths[np.uint32(forms[last])]
+    return parts, starts, ends

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 
 import numpy as np
-import pyarrow.compute as pc
 
 from supergram.arrays.kernel import kernel
 from supergram.arrays.types import Bytes, Counts, Indices, Keys, Mask
@@ -32,23 +31,23 @@ FLAGS = (
 VARIETIES = ("left_neighbours", "right_neighbours")
 
 _WHOLE, _STARTS_SENTENCE = 1, 2
-_WIDTH = 1 + len(FLAGS)
+_WIDTH = len(FLAGS)
 
 
 class CountContexts(AddColumns):
     def columns(self, findings: Findings) -> Iterable[str]:
-        return "documents", "frequency", *FLAGS, *VARIETIES
+        return "frequency", "documents", *FLAGS, *VARIETIES
 
     def scan(self, content: Content, findings: Findings) -> Iterator[tuple[int, Tally]]:
         matches, tokens = findings.matches(content), content.segment.tokens
         present = matches.present
-        firsts, lasts = content.tokens.take(matches.firsts), content.tokens.take(matches.lasts)
+        _, firsts, lasts = matches.in_tokens(content)
         table, left, right = _tabulate(
-            present.groups, len(present), firsts, lasts, tokens.forms, tokens.flags, *_by_form(content)
+            present.groups, len(present.rows), firsts, lasts, tokens.forms, tokens.flags, *_by_form(content)
         )
-        values = (matches.documents(content.parts), *table.reshape(-1, _WIDTH).T, left, right)
+        values = (*matches.counts(content.parts), *table.reshape(-1, _WIDTH).T, left, right)
         sums = dict(zip(self.columns(findings), values, strict=True))
-        tally = Tally(findings.candidates.keys[present.distinct], sums, {}, content.segment.owner)
+        tally = Tally(findings.candidates.keys.take(present.rows), sums, {}, content.segment.owner)
         return tally.shards(findings.shard_count)
 
 
@@ -56,9 +55,6 @@ def _by_form(content: Content) -> tuple[Bytes, Bytes, Bytes, Keys]:
     """The FLAGS that a form sets as a term's first word, just before it and just after it; and its bit."""
     vocabulary, traits = content.segment.vocabulary, content.segment.view.traits
     is_content, shapes = content.form_roles == CONTENT, vocabulary.shapes
-    is_capital = pc.utf8_is_upper(pc.utf8_slice_codeunits(vocabulary.written, 0, 1)).to_numpy(
-        zero_copy_only=False
-    )
     before = _bits(
         whole=has(traits, forms.EXTENDS_LEFT) & is_content, after_determiner=has(traits, forms.DETERMINER)
     )
@@ -70,7 +66,7 @@ def _by_form(content: Content) -> tuple[Bytes, Bytes, Bytes, Keys]:
         before_number=(shapes == NUMBER) | (shapes == LABEL),
     )
     return (
-        _bits(capital_first=is_capital),
+        _bits(capital_first=vocabulary.capitalised()),
         before,
         after,
         np.uint64(1) << (content.form_keys >> np.uint64(58)),
@@ -96,7 +92,7 @@ def _tabulate(
     as_after: Bytes,
     neighbour_bits: Keys,
 ) -> tuple[Counts, Keys, Keys]:
-    """For each group of matches, from first to last token: its frequency and FLAGS, and its VARIETIES."""
+    """For each group of matches, from first to last token: its FLAGS, and its VARIETIES."""
     table = np.zeros(group_count * _WIDTH, np.int64)
     left, right = np.zeros(group_count, np.uint64), np.zeros(group_count, np.uint64)
     line_edge = np.uint64(1)
@@ -106,19 +102,25 @@ def _tabulate(
             np.uint32(firsts[match]),
             np.uint32(lasts[match] + 1),
         )
-        bits = _STARTS_SENTENCE if token_flags[first] & STARTS_SENTENCE else as_first[token_forms[first]]
+        bits = (
+            _STARTS_SENTENCE
+            if token_flags[first] & STARTS_SENTENCE
+            else as_first[np.uint32(token_forms[first])]
+        )
         if token_flags[first] & STARTS_LINE:
             left[group] |= line_edge
         else:
-            bits |= as_before[token_forms[first - 1]]
-            left[group] |= neighbour_bits[token_forms[first - 1]]
+            before = np.uint32(token_forms[np.uint32(first - 1)])
+            bits |= as_before[before]
+            left[group] |= neighbour_bits[before]
         if following == len(token_forms) or token_flags[following] & STARTS_LINE:
             right[group] |= line_edge
         else:
-            bits |= as_after[token_forms[following]]
-            right[group] |= neighbour_bits[token_forms[following]]
+            after = np.uint32(token_forms[following])
+            bits |= as_after[after]
+            right[group] |= neighbour_bits[after]
         # A neighbour sets the first bit when it extends the term, so that bit is flipped.
-        bits = (bits ^ _WHOLE) << 1 | 1
+        bits ^= _WHOLE
         for column in range(_WIDTH):
             table[np.uint64(group * _WIDTH + column)] += (bits >> column) & 1
     return table, left, right

@@ -3,13 +3,21 @@
 from functools import cache
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from supergram import languages
-from supergram.arrays.types import Bytes, Keys, Mask
+from supergram.arrays.keys import KeyIndex
+from supergram.arrays.strings import hash_strings
+from supergram.arrays.types import Bytes, Counts, Keys, Mask
 from supergram.counting.roles import BREAK, CONTENT, STOP
 from supergram.counting.word_values import among, per_word
+from supergram.lexicon.inflection import singulars
 from supergram.lexicon.parts_of_speech import PartsOfSpeech, parts_of_speech
 from supergram.settings import Settings
+from supergram.tokens import characters
+from supergram.tokens.characters import kinds_in
+from supergram.tokens.segment import View
 from supergram.tokens.vocabulary import LETTER, NUMBER, NUMBERED, WORD, Vocabulary
 
 # A word's traits, as bits.
@@ -33,18 +41,19 @@ _LISTED = {
 }
 
 _POSSIBLE, _LIKELY, _CERTAIN = 0.05, 0.5, 0.95
-_LONGEST_WORD = 64
+LONGEST_WORD = 64
 
 
-def traits_of(vocabulary: Vocabulary, language: str) -> Keys:
-    return per_word(_traits, vocabulary, language)
+def view_of(vocabulary: Vocabulary, language: str, settings: Settings) -> View:
+    keys, traits = per_word(_keys_and_traits, vocabulary, language).T.copy()
+    return View(keys, _roles(vocabulary, traits, language, settings), traits)
 
 
 def has(traits: Keys, trait: int) -> Mask:
     return traits & np.uint64(trait) > 0
 
 
-def blend_roles(vocabulary: Vocabulary, traits: Keys, language: str, settings: Settings) -> Bytes:
+def _roles(vocabulary: Vocabulary, traits: Keys, language: str, settings: Settings) -> Bytes:
     """Unlike in CPS², digits may be content, a verb breaks a term, and only a few stop words link one."""
     shapes = vocabulary.shapes
     is_stop = has(traits, _STOP) if settings.stop_words is None else among(vocabulary, settings.stop_words)
@@ -64,23 +73,29 @@ def blend_roles(vocabulary: Vocabulary, traits: Keys, language: str, settings: S
     return roles
 
 
-def _traits(words: list[str], language: str) -> Keys:
-    listed, head_is_last = _listed_traits(language), languages.grammar(language, "head") != "first"
-    return np.array(
-        [listed.get(word, 0) | _lexical_traits(word, language, head_is_last) for word in words], np.uint64
+def _keys_and_traits(words: pa.StringArray, language: str) -> Keys:
+    index, listed = _listed_traits(language)
+    traits = listed[index.find(hash_strings(words))] | _lexical_traits(words, language)
+    is_word = kinds_in(words)[1] == characters.LETTER
+    keys = np.where(is_word, hash_strings(singulars(words, language)), hash_strings(words))
+    return np.column_stack([keys, traits.astype(np.uint64)])
+
+
+def _lexical_traits(words: pa.StringArray, language: str) -> Counts:
+    is_decimal, is_gerund, opens_with_0 = (
+        test.to_numpy(zero_copy_only=False)
+        for test in (pc.utf8_is_decimal(words), pc.ends_with(words, "ing"), pc.starts_with(words, "0"))
     )
+    lengths, is_word = pc.utf8_length(words).to_numpy(), kinds_in(words)[1] & characters.ALPHANUMERIC > 0
+    head_is_last = languages.grammar(language, "head") != "first"
+    traits = _traits_of_shares(parts_of_speech(words, language), is_gerund, head_is_last)
+    traits[lengths > LONGEST_WORD] = _INVALID
+    traits[~is_word | is_decimal] = 0
+    traits[is_decimal & (lengths <= 2) & ~opens_with_0] = _SMALL_NUMBER | MAY_CLOSE
+    return traits
 
 
-def _lexical_traits(word: str, language: str, head_is_last: bool) -> int:
-    if not word[0].isalnum() or word.isdecimal():
-        return (_SMALL_NUMBER | MAY_CLOSE) * (word.isdecimal() and len(word) <= 2 and word[0] != "0")
-    if len(word) > _LONGEST_WORD:
-        return _INVALID
-    return _traits_of_shares(parts_of_speech(word, language), word.endswith("ing"), head_is_last)
-
-
-@cache
-def _traits_of_shares(shares: PartsOfSpeech, is_gerund: bool, head_is_last: bool) -> int:
+def _traits_of_shares(shares: PartsOfSpeech, is_gerund: Mask, head_is_last: bool) -> Counts:
     noun = shares.noun + shares.name
     modifier = shares.adjective + shares.participle
     opens, closes = noun + modifier + shares.adverb, noun + shares.participle * is_gerund
@@ -97,7 +112,8 @@ def _traits_of_shares(shares: PartsOfSpeech, is_gerund: bool, head_is_last: bool
 
 
 @cache
-def _listed_traits(language: str) -> dict[str, int]:
+def _listed_traits(language: str) -> tuple[KeyIndex, Counts]:
+    """The words of the language's lists, and their traits. The last are for ABSENT."""
     lists = [(languages.grammar(language, name).split(), trait) for name, trait in _LISTED.items()]
     lists.append((list(languages.word_list(language, "stop_words.txt")), _STOP))
     # "Point" and "section" are structure in an act, but parts of terms elsewhere. Their contexts tell.
@@ -108,4 +124,4 @@ def _listed_traits(language: str) -> dict[str, int]:
     for words, trait in lists:
         for word in words:
             traits[word] = traits.get(word, 0) | trait
-    return traits
+    return KeyIndex(hash_strings(pa.array(list(traits), pa.string()))), np.array([*traits.values(), 0])

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -43,8 +44,8 @@ class CountLiterally(Pass):
         finder: PhraseFinder = findings.notes["literal"]
         if len(finder.trail):
             literal, matches = finder.literal_matches(content)
-            counts = {"frequency": matches.frequency, "documents": matches.documents(literal.parts)}
-            yield 0, Tally(matches.present.distinct.copy(), counts, {}, content.segment.owner)
+            counts = dict(zip(("frequency", "documents"), matches.counts(literal.parts), strict=True))
+            yield 0, Tally(matches.present.rows.astype(np.uint64), counts, {}, content.segment.owner)
 
     def conclude(self, shards: Iterable[tuple[int, Tally]], findings: Findings) -> Findings:
         return replace(findings, notes=findings.notes | {"literal_counts": dict(shards).get(0)})

@@ -14,15 +14,14 @@ from supergram.arrays.types import Counts, Keys, Mask
 from supergram.counting.cooccurrence import CountKnownCompany
 from supergram.counting.matches import PhraseFinder
 from supergram.counting.ngrams import HIGHEST_THRESHOLD
+from supergram.counting.occurrences import TermFinder
 from supergram.counting.passes import Findings, Step
 from supergram.counting.spelling import SpellCandidates
 from supergram.counting.supergrams import SHORTEST_CHAIN
 from supergram.counting.variants import CountVariants
-from supergram.counting.word_values import keys_after, per_word
-from supergram.lexicon.inflection import singular
 from supergram.methods.blend.contexts import CountContexts
 from supergram.methods.blend.entries import entry_keys, join_spellings
-from supergram.methods.blend.forms import blend_roles, traits_of
+from supergram.methods.blend.forms import view_of
 from supergram.methods.blend.marked import CountLiterally, GatherMarks
 from supergram.methods.blend.nomination import LONGEST, CountPhrases, SievePhrases
 from supergram.methods.blend.scoring import LEAST_LISTED, accepted_by_size, blend, rare_definition_score
@@ -31,10 +30,9 @@ from supergram.methods.candidates import Candidates
 from supergram.methods.method import Columns, Method
 from supergram.methods.user_lists import Texts
 from supergram.results.tables import conform
-from supergram.tokens.characters import LETTER
-from supergram.tokens.segment import Segment, View
+from supergram.tokens.characters import LETTER, kinds_in
+from supergram.tokens.segment import Segment, View, tokenize
 from supergram.tokens.spelling import tidy
-from supergram.tokens.vocabulary import kinds_in
 
 _WORDS_PER_STEP = 100_000
 
@@ -43,13 +41,10 @@ class Blend(Method):
     finds_marks = True
 
     def view(self, segment: Segment) -> View:
-        vocabulary, language = segment.vocabulary, segment.language
-        traits = traits_of(vocabulary, language)
-        keys = per_word(keys_after(singular), vocabulary, language)
-        return View(keys, blend_roles(vocabulary, traits, language, self.settings), traits)
+        return view_of(segment.vocabulary, segment.language, self.settings)
 
     def entry_keys(self, terms: Texts, language: str) -> Keys:
-        return entry_keys(self.phrases(terms, language))
+        return entry_keys(tokenize(terms, language)) if len(terms) else np.zeros(0, np.uint64)
 
     def threshold(self, words: int) -> int:
         """In a small corpus, half of the terms occur once or twice."""
@@ -74,7 +69,7 @@ class Blend(Method):
         return [*self.settings.known_terms, *python_strings(found)]
 
     def _join_spellings(self, findings: Findings) -> Findings:
-        findings = findings.keeping(kinds_in(findings.texts) & LETTER > 0)
+        findings = findings.keeping(kinds_in(findings.texts)[0] & LETTER > 0)
         return join_spellings(findings, self.phrases(findings.texts, findings.language))
 
     def _note_uncovered_definitions(self, findings: Findings) -> Findings:
@@ -150,9 +145,17 @@ class Blend(Method):
                 "known": known,
                 "variants": pa.array([[]] * len(terms), pa.list_(pa.string())),
             }
-            | dict.fromkeys(("accepted", "is_literal"), np.ones(len(terms), bool))
+            | {"accepted": np.ones(len(terms), bool), "row": np.full(len(terms), ABSENT)}
+            | {"literal_row": counts.keys.astype(np.int64)}
         )
         return table.filter(~excluded)
+
+    def finder(self, candidates: Candidates, table: pa.Table) -> TermFinder:
+        finder = super().finder(candidates, table)
+        if "literal_row" not in table.column_names:
+            return finder
+        rows = table["literal_row"].fill_null(ABSENT).to_numpy()
+        return replace(finder, literal=candidates.findings.notes["literal"].only(rows))
 
     def more_tables(self, findings: Findings, **identity: str | None) -> dict[str, pa.Table]:
         marks = findings.notes["marks"]

@@ -5,14 +5,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from supergram.arrays.keys import KeyIndex
-from supergram.arrays.types import Indices, Keys, Mask
-from supergram.counting.ngrams import threshold_for
+from supergram.arrays.kernel import kernel
+from supergram.arrays.types import Bytes, Counts, Indices, Keys, Mask
+from supergram.counting.ngrams import commonest, threshold_for
 from supergram.counting.passes import Findings, Pass
-from supergram.counting.sieve import SieveNgrams
-from supergram.counting.tally import Tally, concatenate, count_windows
-from supergram.counting.windows import FACTOR, Content, Windows
-from supergram.methods.blend.forms import EXTENDS_LEFT, EXTENDS_RIGHT, MAY_CLOSE, MAY_OPEN, STRUCTURE, has
+from supergram.counting.sieve import FULL, SieveNgrams
+from supergram.counting.tally import Tally, count_windows
+from supergram.counting.windows import Content, Windows
+from supergram.methods.blend.forms import EXTENDS_LEFT, EXTENDS_RIGHT, MAY_CLOSE, MAY_OPEN, STRUCTURE
 from supergram.tokens.vocabulary import NUMBER
 
 LONGEST = 10
@@ -20,86 +20,65 @@ _LONGEST_SEEN_ONCE = 3
 
 
 class SievePhrases(SieveNgrams):
-    def keys(self, content: Content, findings: Findings) -> Keys:
-        """What a document nominates is added until it alone reaches the threshold."""
-        _, *levels = content.windows(self.longest)
-        keys = [windows.keys for windows in levels]
-        if _documents_nominate(findings):
-            keys += [np.repeat(w.keys[_nominations(content, w)], findings.threshold) for w in levels]
-        return np.concatenate(keys or [content.keys])
+    def amounts(self, content: Content, levels: list[Windows], findings: Findings) -> tuple[Keys, Bytes]:
+        """What a document nominates fills its counter."""
+        tally = count_windows(content, levels, _document_thresholds(content, findings))
+        amounts = np.where(tally["nominated"], FULL, np.minimum(tally["frequency"], FULL))
+        return tally.keys, amounts.astype(np.uint8)
 
 
 class CountPhrases(Pass):
     """Finds `counts`, of words, and `candidates`, whose own counts are provisional."""
 
     def scan(self, content: Content, findings: Findings) -> Iterator[tuple[int, Tally]]:
-        assert findings.sieve
-        shape = _Shape(content)
-        words, *phrases = content.windows(LONGEST, keep=findings.sieve.passes)
-        levels = [words, *(windows.where(shape.fits(windows)) for windows in phrases)]
-        nominated = np.zeros(sum(len(windows.keys) for windows in levels), np.int64)
-        if _documents_nominate(findings):
-            starts = np.cumsum([0, *(len(windows.keys) for windows in levels)])
-            nominated[
-                np.concatenate([_nominations(content, w) + at for w, at in zip(levels, starts, strict=False)])
-            ] = 1
-        return count_windows(content, levels, nominated=nominated).shards(findings.shard_count)
+        words, *phrases = findings.windows(content, LONGEST)
+        traits = content.segment.view.traits.astype(np.uint8).take(content.forms)
+        around = traits, content.adjoins, _stray_numbers(content, traits)
+        levels = [words, *(one.where(_fits(one.length, one.positions, *around)) for one in phrases)]
+        tally = count_windows(content, levels, _document_thresholds(content, findings))
+        return tally.shards(findings.shard_count)
 
     def prune(self, total: Tally, findings: Findings) -> Tally:
         least = np.where(total["length"] > _LONGEST_SEEN_ONCE, max(findings.threshold, 2), findings.threshold)
         return total.where((total["frequency"] >= least) | (total["nominated"] > 0))
 
     def conclude(self, shards: Iterable[tuple[int, Tally]], findings: Findings) -> Findings:
-        """Past `max_candidates`, the rarest go first."""
-        limit = np.inf if findings.settings.min_frequency else findings.settings.max_candidates
-        kept: list[Tally] = []
-        floor = 0
-        for _, shard in shards:
-            kept.append(shard.where(shard["frequency"] >= floor))
-            if (excess := sum(map(len, kept)) - limit) > 0:
-                merged = concatenate(kept)
-                floor = int(np.partition(merged["frequency"], int(excess) - 1)[int(excess) - 1]) + 1
-                kept = [merged.where(merged["frequency"] >= floor)]
-        found = concatenate(kept)
+        found, threshold = commonest(shards, findings, 1)
         words = found.where(found["length"] == 1)
         counts = Tally(words.keys, {"frequency": words["frequency"]}, {})
-        return replace(
-            findings, sieve=None, counts=counts, candidates=found, threshold=max(findings.threshold, floor)
+        return replace(findings, sieve=None, counts=counts, candidates=found, threshold=threshold)
+
+
+def _document_thresholds(content: Content, findings: Findings) -> Counts:
+    """For each part, or 0, which no count equals. None is below 2, and --min-frequency replaces them all."""
+    words = content.segment.parts.words
+    if findings.threshold <= 2 or findings.settings.min_frequency:
+        return np.zeros(len(words), np.int64)
+    return np.array(list(map(threshold_for, words.tolist())))
+
+
+def _stray_numbers(content: Content, traits: Bytes) -> Indices:
+    """How many numbers up to each position do not follow a word, as that of "Tier 1" does."""
+    numbers = np.flatnonzero((content.segment.vocabulary.shapes == NUMBER).take(content.forms))
+    follows_a_name = traits[numbers - 1] & (MAY_OPEN | STRUCTURE) == MAY_OPEN
+    is_stray = np.zeros(len(content), bool)
+    is_stray[numbers] = ~(content.adjoins[numbers] & follows_a_name)
+    return np.cumsum(is_stray, dtype=np.int32)
+
+
+@kernel
+def _fits(length: int, positions: Indices, traits: Bytes, adjoins: Mask, strays: Indices) -> Mask:
+    """Which windows could be noun phrases. The other arrays are by position."""
+    fits = np.empty(len(positions), np.bool_)
+    for row in range(len(positions)):
+        first, last = positions[row], positions[row] + length - 1
+        fits[row] = (
+            (traits[first] & MAY_OPEN > 0) & (traits[last] & MAY_CLOSE > 0) & (strays[first] == strays[last])
         )
-
-
-class _Shape:
-    """Which windows could be noun phrases. A number must follow a word, as in "Tier 1"."""
-
-    def __init__(self, content: Content) -> None:
-        segment = content.segment
-        traits, forms = segment.view.traits, content.forms
-        self._opens, self._closes = has(traits, MAY_OPEN)[forms], has(traits, MAY_CLOSE)[forms]
-        numbers = np.flatnonzero((segment.vocabulary.shapes == NUMBER)[forms])
-        follows_a_name = (has(traits, MAY_OPEN) & ~has(traits, STRUCTURE))[forms[numbers - 1]]
-        is_stray = np.zeros(len(content), bool)
-        is_stray[numbers] = ~(content.adjoins[numbers] & follows_a_name)
-        self._extended_left = np.roll(has(traits, EXTENDS_LEFT)[forms], 1) & content.adjoins[:-1]
-        self._extended_right = np.roll(has(traits, EXTENDS_RIGHT)[forms], -1) & content.adjoins[1:]
-        self._strays = np.cumsum(is_stray, dtype=np.int32)
-
-    def fits(self, windows: Windows) -> Mask:
-        firsts, lasts = windows.positions, windows.positions + (windows.length - 1)
-        fits = self._opens[firsts] & self._closes[lasts] & (self._strays[firsts] == self._strays[lasts])
-        if windows.length > _LONGEST_SEEN_ONCE:  # Long phrases nest by the dozen, so only whole ones count.
-            fits &= ~(self._extended_left[firsts] | self._extended_right[lasts])
-        return fits
-
-
-def _documents_nominate(findings: Findings) -> bool:
-    """No document's threshold is below 2, and --min-frequency replaces them all."""
-    return findings.threshold > 2 and not findings.settings.min_frequency
-
-
-def _nominations(content: Content, windows: Windows) -> Indices:
-    """The first row of each window that reaches its own document's threshold."""
-    parts = content.parts[windows.positions]
-    in_document = KeyIndex(windows.keys + parts.astype(np.uint64) * FACTOR)
-    thresholds = np.array([threshold_for(words) for words in content.segment.parts.words.tolist()])
-    counts = np.bincount(in_document.groups, minlength=len(in_document))
-    return in_document.firsts[counts >= thresholds[parts[in_document.firsts]]]
+        # Long phrases nest by the dozen, so only whole ones count.
+        if length > _LONGEST_SEEN_ONCE and (
+            (adjoins[first] and traits[first - 1] & EXTENDS_LEFT)
+            or (adjoins[last + 1] and traits[last + 1] & EXTENDS_RIGHT)
+        ):
+            fits[row] = False
+    return fits

@@ -9,15 +9,16 @@ import pyarrow.compute as pc
 
 from supergram import languages
 from supergram.arrays.keys import ABSENT, KeyIndex
-from supergram.arrays.strings import hash_strings
+from supergram.arrays.strings import hash_affixes, hash_strings, take_strings
 from supergram.arrays.types import Indices, Mask, Scores
 from supergram.counting.word_values import in_word_class
-from supergram.lexicon.inflection import singular
+from supergram.lexicon.inflection import singulars
+from supergram.methods.blend.forms import LONGEST_WORD
 from supergram.methods.candidates import Candidates
 
 _RARE = 1e-6  # Added to general frequencies: below it, the lists say little.
 _FAMILY_LETTERS = 6
-_SHORTEST_PIECE = 4
+_SHORTEST_PIECE, _SHORTEST_REST = 4, 3
 _STRONG_FREQUENCY = 5
 _NEIGHBOUR_BITS = 64
 
@@ -53,11 +54,11 @@ class Signals:
             ("keyness", "weakest word"): self._each(np.minimum, self._keyness),
             ("keyness", "family"): self._family_keyness[self._edge(head=True)] * is_word,
             ("keyness", "compound"): self._compound_keyness * is_word,
-            ("noun", "head"): words.shares["noun"][words.forms[self._edge(head=True)]],
+            ("noun", "head"): words.shares.noun[words.forms[self._edge(head=True)]],
             ("noun", "after determiner"): self._share("after_determiner"),
             ("noun", "takes an object"): self._of_words(self._share("before_determiner"))[modifiers],
             ("noun", "takes a preposition"): self._of_words(self._share("before_preposition"))[modifiers],
-            ("noun", "opens with an adverb"): words.shares["adverb"][words.firsts] * is_phrase,
+            ("noun", "opens with an adverb"): words.shares.adverb[words.firsts] * is_phrase,
             ("complete", "before punctuation"): self._share("before_symbol"),
             ("complete", "long and recurring"): np.log1p(
                 candidates.tally["before_symbol"] + candidates.tally["starts_sentence"]
@@ -70,7 +71,7 @@ class Signals:
             ("repeat", "same words"): self._repeats_another,
             ("vague", "word"): self._each(np.maximum, self._is_vague[words.forms]),
             ("name", "capitals"): self._mean(self._of_words(capitals * ~self._is_acronym)),
-            ("name", "lexicon"): self._each(np.maximum, words.shares["name"][words.forms]),
+            ("name", "lexicon"): self._each(np.maximum, words.shares.name[words.forms]),
             ("citation", "before a number"): self._mean(self._of_words(self._share("before_number"))),
             ("citation", "structure word"): self._each(np.maximum, self._is_structure[words.forms]),
             ("abbreviated", "either side"): self.is_abbreviated,
@@ -114,9 +115,7 @@ class Signals:
 
     @cached_property
     def _singulars(self) -> pa.StringArray:
-        return pa.array(
-            [singular(word, self._language) for word in self.candidates.words.strings], pa.string()
-        )
+        return singulars(self.candidates.content.segment.vocabulary.words, self._language)
 
     @cached_property
     def _distinct(self) -> KeyIndex:
@@ -136,7 +135,7 @@ class Signals:
 
     @cached_property
     def _distinct_singulars(self) -> pa.StringArray:
-        return self._singulars.take(self.candidates.words.forms[self._distinct.firsts])
+        return take_strings(self._singulars, self.candidates.words.forms[self._distinct.firsts])
 
     def _log_ratio(self, own: Scores, general: Scores) -> Scores:
         return np.log(own / self.candidates.total_words / (general + _RARE))
@@ -162,17 +161,13 @@ class Signals:
         """The keyness of the strongest frequent word that a candidate's head starts or ends with."""
         words, keyness = self._distinct_singulars, self._log_ratio(self._own, self._general)
         strong = np.flatnonzero(self._own >= _STRONG_FREQUENCY)
-        index = KeyIndex(hash_strings(words.take(strong)))
-        values = np.append(keyness[strong][index.firsts], 0.0)
-        lengths, best = pc.utf8_length(words).to_numpy(), np.zeros(len(words))
-        for letters in range(_SHORTEST_PIECE, int(lengths.max(initial=0)) - 2):
-            rows = np.flatnonzero(lengths - 2 > letters)
-            longer = words.take(rows)
-            for piece in (
-                pc.utf8_slice_codeunits(longer, 0, letters),
-                pc.utf8_slice_codeunits(longer, -letters),
-            ):
-                best[rows] = np.maximum(best[rows], values[index.find(hash_strings(piece))])
+        index = KeyIndex(hash_strings(words)[strong])
+        values, best = np.append(keyness[strong][index.firsts], 0.0), np.zeros(len(words))
+        for at_end in (False, True):
+            rows, pieces = hash_affixes(
+                words, _SHORTEST_PIECE, LONGEST_WORD, spared=_SHORTEST_REST, at_end=at_end
+            )
+            np.maximum.at(best, rows, values[index.find(pieces)])
         return best[self._distinct.groups[self._edge(head=True)]]
 
     @property
