@@ -9,6 +9,7 @@ from apache_beam.options.pipeline_options import DirectOptions, PipelineOptions,
 from apache_beam.options.pipeline_options import _BeamArgumentParser as BeamParser
 from apache_beam.runners.portability.fn_api_runner import FnApiRunner
 from apache_beam.runners.runner import create_runner
+from apache_beam.transforms.core import CallableWrapperDoFn
 
 from pipeline.dataflow import prepare_for_dataflow
 from supergram.errors import UsageError
@@ -84,6 +85,8 @@ class _Options(PipelineOptions):
 
 
 def make_pipeline(flags: list[str], workers: int | None) -> beam.Pipeline:
+    # Beam seeks state and timers in all 30 methods of each step, 8 times over. A function has only one.
+    CallableWrapperDoFn.__dir__ = lambda _: ["process"]
     options = _Options(flags, pipeline_type_check=False)
     prepare_for_dataflow(options)
     runner = options.view_as(StandardOptions).runner

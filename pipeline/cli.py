@@ -8,15 +8,15 @@ import os
 import signal
 import sys
 from collections.abc import Sequence
+from importlib import import_module
 from typing import NoReturn
 
-from pipeline.commands import evaluate, export, extract, report, show, train, update, watch
 from pipeline.process import skip_optional_imports, tune_process
 from pipeline.terminal import printable
 from supergram import __version__
 from supergram.errors import SupergramError, UsageError
 
-_COMMANDS = (extract, update, watch, show, report, export, evaluate, train)
+_COMMANDS = ("extract", "update", "watch", "show", "report", "export", "evaluate", "train")
 _FULL_DISK = "No space left on device. The last result stays. Make room under OUT and --temp_location."
 _FAILED, _WRONG_CALL, _INTERRUPTED = 1, 2, 130
 
@@ -65,8 +65,10 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
     )
     parser.add_argument("--version", action="version", version=f"supergram {__version__}")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
-    for command in _COMMANDS:
-        name = command.__name__.rpartition(".")[2]
+    for name in _COMMANDS:
+        command = import_module(
+            f"pipeline.commands.{name}"
+        )  # Only now, since NumPy must follow `tune_process`.
         own = commands.add_parser(name, help=command.__doc__, description=command.__doc__, allow_abbrev=False)
         own.set_defaults(run=command.run)
         command.add_arguments(own)

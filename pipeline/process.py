@@ -11,7 +11,7 @@ _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 
 def tune_process() -> None:
     # Beam and numba create a million lasting objects, and each collection would walk them.
-    gc.set_threshold(200_000, 20, 20)
+    gc.set_threshold(1_000_000, 20, 20)
     # Nothing here multiplies matrices, and BLAS's idle threads spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Arrow's own allocator reserves a gigabyte of address space, which counts against `ulimit -v`.
@@ -19,7 +19,7 @@ def tune_process() -> None:
     if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
         # Each batch needs the same few arrays again, so keep them rather than fault them in anew.
         mallopt(_M_MMAP_THRESHOLD, 32 << 20)
-        mallopt(_M_TRIM_THRESHOLD, 64 << 20)
+        mallopt(_M_TRIM_THRESHOLD, 128 << 20)
 
 
 def skip_optional_imports() -> None:
@@ -29,5 +29,5 @@ def skip_optional_imports() -> None:
 
 class _AsIfNotInstalled(MetaPathFinder):
     def find_spec(self, name: str, *_: object, **__: object) -> None:
-        if name in ("pandas", "scipy", "sklearn"):
+        if name in ("bson", "cffi", "pandas", "scipy", "sklearn"):
             raise ModuleNotFoundError(f"No module named {name!r}", name=name)

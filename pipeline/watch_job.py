@@ -1,5 +1,6 @@
 """`watch` on one machine: a bounded update for each window, since no local runner reads an endless source."""
 
+import gc
 import logging
 import os
 import signal
@@ -52,6 +53,7 @@ def watch(
             if stop.wait(max(end - time.time(), 0)):
                 return
             watcher.close_window(end - seconds)
+            gc.collect()  # A pipeline is full of cycles, and the command seldom collects by itself.
 
 
 class Watcher:

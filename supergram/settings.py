@@ -50,7 +50,7 @@ class Settings:
     id_field: str | None = None
     occurrences: bool = True
     max_rejected: float | None = None
-    batch_size: int = 1 << 20
+    batch_size: int = 4 << 20
 
     def __post_init__(self) -> None:
         _check_choice("method", self.method, METHODS)

@@ -7,6 +7,8 @@ from supergram.arrays.types import Counts, Indices, Keys, Mask
 
 ABSENT = -1
 _GOLDEN_RATIO = np.uint64(0x9E3779B97F4A7C15)
+# A table starts within the cache, since most keys repeat, and grows by this factor.
+_FIRST_SLOTS, _GROWTH = 1 << 17, 8
 
 
 class KeyIndex:
@@ -61,23 +63,27 @@ def _slot_of(slots: Indices, distinct: Keys, key: np.uint64) -> np.uint64:
 
 
 @kernel
-def _number(keys: Keys, slot_count: int) -> tuple[Indices, Indices, Keys, Indices]:
-    slots = np.empty(slot_count, np.int32)
-    for empty in range(slot_count):
-        slots[empty] = ABSENT
+def _number(keys: Keys, most_slots: int) -> tuple[Indices, Indices, Keys, Indices]:
     groups = np.empty(len(keys), np.int32)
     firsts = np.empty(len(keys), np.int32)
     distinct = np.empty(len(keys), np.uint64)
-    count = 0
-    for row in range(len(keys)):
-        slot = _slot_of(slots, distinct, keys[row])
-        if slots[slot] == ABSENT:
-            slots[slot] = count
-            firsts[count] = row
-            distinct[count] = keys[row]
-            count += 1
-        groups[row] = slots[slot]
-    return groups, firsts[:count], distinct[:count], slots
+    slot_count, done, count = min(_FIRST_SLOTS, most_slots), 0, 0
+    while True:
+        slots = np.full(slot_count, ABSENT, np.int32)
+        for number in range(count):
+            slots[_slot_of(slots, distinct, distinct[number])] = number
+        room = len(keys) if slot_count == most_slots else slot_count // 3
+        while done < len(keys) and count < room:
+            row = np.uint64(done)
+            slot = _slot_of(slots, distinct, keys[row])
+            if slots[slot] == ABSENT:
+                slots[slot], firsts[count], distinct[count] = count, done, keys[row]
+                count += 1
+            groups[row] = slots[slot]
+            done += 1
+        if done == len(keys):
+            return groups, firsts[:count], distinct[:count], slots
+        slot_count = min(slot_count * _GROWTH, most_slots)
 
 
 @kernel

@@ -45,7 +45,7 @@ def tokenize_batch(
         if with_marks:
             from supergram.glossary.marks import find_marks
 
-            marks, defined = find_marks(batch, np.flatnonzero(main == language).tolist(), language)
+            marks, defined = find_marks(batch, np.flatnonzero(main == language), language)
             segment = replace(segment, marks=marks)
             definitions.append(defined)
         segments.append(segment)

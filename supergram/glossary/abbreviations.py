@@ -4,10 +4,12 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 from supergram.glossary.abbreviation_spelling import expansion_start, singular
 from supergram.glossary.abbreviation_wording import QUOTES, Wording, wording
+from supergram.glossary.literals import starts_of
 
 _LONGEST_ABBREVIATION = 12
 _LONGEST_EXPANSION = 160
@@ -26,10 +28,8 @@ _PROMISING = (
     rf"|(?:[^)\]\nA-ZÀ-Þ]{{0,80}}+{_CAPITAL}){{1,8}}?[a-z.-]{{0,3}}+{_CAPITAL}(?![A-Z]?/\d)))"
 )
 _OPENING = rf"(?<=[^\n\d)].){_NO_LABEL}{_PROMISING}"
-_BRACKETS = (
-    re.compile(rf"\({_OPENING}([^()\n]{{1,160}}+(?:\([^()\n]{{1,9}}\)[^()\n]{{0,80}}+)?)\)"),
-    re.compile(rf"\[{_OPENING}([^\[\]\n]{{2,160}}+)\]"),
-)
+_ROUND = re.compile(rf"\({_OPENING}([^()\n]{{1,160}}+(?:\([^()\n]{{1,9}}\)[^()\n]{{0,80}}+)?)\)")
+_SQUARE = re.compile(rf"\[{_OPENING}([^\[\]\n]{{2,160}}+)\]")
 _ELIDED = re.compile(r"^\w{1,4}['’]")
 _QUOTED = re.compile(rf"[{QUOTES}](.+?)[{QUOTES}](?!\w)")
 _ASIDE = re.compile(r"[;,:] ")
@@ -65,10 +65,10 @@ def find_abbreviations(text: str, language: str) -> list[Abbreviation]:
 
 def _introductions(text: str, language: str) -> Iterator[tuple[int, str, str]]:
     cues = wording(language)
-    for pattern in _BRACKETS:
-        for match in pattern.finditer(text):
-            if pair := _read_bracket(text, match, language):
-                yield match.start(), *pair
+    squares = (_SQUARE.match(text, start) for start in starts_of("[", text))
+    for match in chain(_ROUND.finditer(text), filter(None, squares)):
+        if pair := _read_bracket(text, match, language):
+            yield match.start(), *pair
     for match in cues.unbracketed.finditer(text) if cues.unbracketed else ():
         short = _name_in(match[1], language)
         if _is_short(short) and (
@@ -229,9 +229,7 @@ def _possible_starts(text: str, forms: set[str]) -> Iterator[int]:
         yield from (match.start() for match in re.finditer(_opening_pattern(forms), text))
         return
     for head in heads:
-        start = -1
-        while (start := text.find(head, start + 1)) >= 0:
-            yield start
+        yield from starts_of(head, text)
 
 
 def _opening_pattern(forms: set[str]) -> str:

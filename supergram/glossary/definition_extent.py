@@ -11,7 +11,9 @@ _LABELS = re.compile(LABELS)
 _LINE = re.compile(r"\S[^\n]*")
 _ROMAN = re.compile(r"\(?[ivx]+[.)]")
 _SHAPES = re.compile(r"(\d[\w.]*(?<!\.))|([a-z][\w.]*(?<!\.))|[A-Z][\w.]*(?<!\.)")
-_TRANSLATION = re.compile(r"(?:(?<=[.;,])\s*|\u2002)\((?=[^\W\d]|\s)(?:[^()]|\([^()]*\)){2,}+\)$")
+_TRANSLATION = re.compile(
+    r"[.;,\u2002](?:(?<!\u2002)\s*+)?\((?=[^\W\d]|\s)(?:[^()]++|\([^()]*\))++\)(?<!\(.\))$"
+)
 _LONGEST_TRANSLATION = 250
 _CLOSED = re.compile(r"(?:[.;][’”\"»']?|;\s\w{1,4})$")
 _SENTENCE_END = re.compile(r"(?<=[a-z)]{3}[.;])\s+(?=[A-Z]|[^.;]*$)")
@@ -95,7 +97,7 @@ def _end(text: str, head: Head, label: str, limit: int, reaches_limit: bool) -> 
             inner |= {shape, "(i)"} if found and _ROMAN.fullmatch(found[1]) else {shape}
         end, last = line.start() + len(content), content
         if content.endswith(")") and (
-            translation := _TRANSLATION.search(text, max(end - _LONGEST_TRANSLATION, head.body), end)
+            translation := _TRANSLATION.search(text, max(end - _LONGEST_TRANSLATION, head.body) - 1, end)
         ):
-            return translation.start()
+            return translation.start() + (not translation[0][0].isspace())
     return end

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from supergram.glossary.definition_wording import LABELS, QUOTED_TERM, Wording
+from supergram.glossary.literals import starts_of
 
 # Looking no further than this from a cue keeps the time linear, however long the line.
 _REACH = 400
@@ -94,17 +95,17 @@ def _run_in(text: str, wording: Wording) -> Iterator[Head]:
 
 def _with_verbs(text: str, wording: Wording) -> Iterator[Head]:
     for cue in wording.cues:
-        for found in cue.finditer(text):
-            at = found.start()
+        for at in starts_of(cue, text):
+            reach = at + len(cue) + _LONGEST_ENDING
             if wording.has_verb_before:
                 before = wording.verb_before.search(text, max(at - _LONGEST_VERB, 0), at + _REACH)
                 if before and before.start() <= at:
                     yield Head(before.start("terms"), before.end(), _quoted_terms(before))
                     continue
             line = line_start(text, at)
-            verb = wording.verb.search(text, max(at - _LONGEST_VERB, line), found.end() + _LONGEST_ENDING)
+            verb = wording.verb.search(text, max(at - _LONGEST_VERB, line), reach)
             while verb and verb.end() <= at:
-                verb = wording.verb.search(text, verb.end(), found.end() + _LONGEST_ENDING)
+                verb = wording.verb.search(text, verb.end(), reach)
             if not verb:
                 continue
             if head := _quoted(text, line, verb, wording) or _unquoted(text, line, verb, wording):

@@ -48,7 +48,7 @@ class Wording:
         verbs = rf"(?:{role('verb')}|(?P<weak>{role('weak verb')}))"
         joint = rf",?{SPACE}{role('or')}{SPACE}|,{SPACE}|{SPACE}?/{SPACE}?"
         terms = rf"(?P<terms>{_QUOTED}(?:(?:{joint}){_QUOTED}){{0,7}})"
-        self.cues = [re.compile(cue) for cue in self._patterns("cue")]
+        self.cues = self._patterns("cue")
         self.verb = re.compile(rf"\b(?=\w)(?<!-){verbs}(?![\w-])")
         self.verb_before = re.compile(rf"{role('verb before')}:?\s{{1,4}}{terms}")
         self.has_verb_before = bool(self._patterns("verb before"))

@@ -120,6 +120,7 @@ def _parquet(chunk: pa.Table) -> pa.Buffer:
         use_dictionary=[name for name in chunk.column_names if name not in _LONG_OR_UNIQUE],
         column_encoding={name: "DELTA_BINARY_PACKED" for name in _OFFSETS if name in chunk.column_names},
         write_statistics=False,
+        write_batch_size=1 << 16,
         store_schema=False,  # So that dictionary-encoded columns are read as plain strings.
     )
     return sink.getvalue()

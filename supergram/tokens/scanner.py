@@ -45,7 +45,7 @@ def scan(texts: pa.StringArray) -> tuple[Tokens, pa.StringArray]:
     hashes, first_bytes, last_bytes, starts, flags, bounds = _scan(data, character_kinds(data), text_bounds)
     forms = KeyIndex(hashes)
     written = substrings(data, first_bytes[forms.firsts], last_bytes[forms.firsts])
-    return Tokens(forms.groups, starts.copy(), flags.copy(), bounds), written
+    return Tokens(forms.groups, starts, flags, bounds), written
 
 
 @inlined
@@ -100,25 +100,37 @@ def _token(text: Bytes, kinds: Bytes, at: int, stop: int) -> tuple[int, np.uint6
     return end, value, 1
 
 
+@inlined
+def _most_tokens(kinds: Bytes) -> int:
+    """Apart from the first of each text, no token starts with a space or between two letters or digits."""
+    count = 0
+    for at in range(len(kinds) - 1):
+        goes_on = (kinds[at] & ALPHANUMERIC != 0) & (kinds[at + 1] & ALPHANUMERIC != 0)
+        count += not (goes_on | (kinds[at + 1] & SPACE != 0))
+    return count
+
+
 @kernel
 def _scan(
     text: Bytes, kinds: Bytes, text_bounds: Indices
 ) -> tuple[Keys, Indices, Indices, Indices, Bytes, Indices]:
     """Each token's hash, first and last byte, offset in characters and flags; each text's first token."""
-    hashes = np.empty(len(text), np.uint64)
-    first_bytes = np.empty(len(text), np.int32)
-    last_bytes = np.empty(len(text), np.int32)
-    starts = np.empty(len(text), np.int32)
-    flags = np.empty(len(text), np.uint8)
+    room = len(text_bounds) + _most_tokens(kinds)
+    hashes, flags = np.empty(room, np.uint64), np.empty(room, np.uint8)
+    first_bytes, last_bytes, starts = (
+        np.empty(room, np.int32),
+        np.empty(room, np.int32),
+        np.empty(room, np.int32),
+    )
     bounds = np.empty(len(text_bounds), np.int32)
     count = bounds[0] = 0
     for row in range(len(text_bounds) - 1):
         at, stop = int(text_bounds[row]), int(text_bounds[row + 1])
         offset, gap, after_stop = 0, AFTER_SPACE | STARTS_LINE, False
         while at < stop:
-            byte = text[at]
-            if kinds[at] & (SPACE | INVISIBLE):
-                gap |= kinds[at] & (SPACE | LINE_BREAK)
+            byte, kind = text[np.uint32(at)], kinds[np.uint32(at)]
+            if kind & (SPACE | INVISIBLE):
+                gap |= kind & (SPACE | LINE_BREAK)
                 offset += _starts_character(byte)
                 at += 1
                 continue

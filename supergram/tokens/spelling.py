@@ -17,7 +17,7 @@ _PLAIN_CHARACTERS = str.maketrans(
 
 def tidy(form: str) -> str:
     """A form in NFC, with plain hyphens and apostrophes, and nothing invisible."""
-    return unicodedata.normalize("NFC", form.translate(_PLAIN_CHARACTERS))
+    return form if form.isascii() else unicodedata.normalize("NFC", form.translate(_PLAIN_CHARACTERS))
 
 
 @lru_cache(maxsize=1 << 17)
@@ -28,4 +28,4 @@ def normalise(form: str) -> str:
 
 def comparable(term: str) -> str:
     """A whole term as it is compared."""
-    return " ".join((term.lower() if term.isascii() else tidy(term.lower())).split())
+    return " ".join(tidy(term.lower()).split())

@@ -7,27 +7,31 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from supergram.arrays.strings import hash_strings
+from supergram.arrays.strings import hash_strings, take_strings
 from supergram.counting.matches import PhraseFinder
 from supergram.counting.passes import Findings, Gathered, Pass
 from supergram.counting.tally import Tally, rows_by_shard
 from supergram.counting.windows import Content
 from supergram.glossary.marks import merge_marks
+from supergram.tokens.segment import Marks
 
 
 class GatherMarks(Pass):
     """Notes `marks`: each defined `term`, and each abbreviation with its `expansion`."""
 
-    def scan(self, content: Content, findings: Findings) -> Iterator[tuple[int, pa.Table]]:
-        marks = pa.table(content.segment.marks._asdict())
-        keys = hash_strings(pc.utf8_lower(content.segment.marks.terms))
+    def scan(self, content: Content, findings: Findings) -> Iterator[tuple[int, Marks]]:
+        marks = content.segment.marks
+        keys = hash_strings(pc.utf8_lower(marks.terms))
         for shard, rows in enumerate(rows_by_shard(keys, findings.shard_count)):
-            yield shard, marks[rows] if isinstance(rows, slice) else marks.take(rows)
+            # Copied, so that they do not keep the segment's whole file mapped.
+            own = np.arange(len(keys))[rows]
+            documents, terms, expansions = (take_strings(column, own) for column in marks[:3])
+            yield shard, Marks(documents, terms, expansions, marks.frequencies[own])
 
     def accumulator(self) -> Gathered:
         return Gathered()
 
-    def prune(self, total: list[pa.Table], findings: Findings) -> pa.Table:
+    def prune(self, total: list[Marks], findings: Findings) -> pa.Table:
         return merge_marks(total)
 
     def conclude(self, shards: Iterable[tuple[int, pa.Table]], findings: Findings) -> Findings:
