@@ -28,6 +28,7 @@ class _Parser(argparse.ArgumentParser):
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run one command, and return its exit status."""
+    logging.getLogger().addHandler(logging.NullHandler())  # Beam's errors come back as exceptions.
     try:
         options = _parse(list(sys.argv[1:] if arguments is None else arguments))
         _set_up_logging(quiet=getattr(options, "quiet", False))
@@ -84,8 +85,7 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
 
 
 def _set_up_logging(*, quiet: bool) -> None:
-    """Our own notes reach the user. Beam's do not: its errors come back as exceptions."""
-    logging.getLogger().addHandler(logging.NullHandler())
+    """Our own notes reach the user. Beam's do not."""
     logging.captureWarnings(capture=True)
     log = logging.getLogger("supergram")
     log.handlers = [_Notes()]

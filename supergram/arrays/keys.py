@@ -3,7 +3,7 @@
 import numpy as np
 
 from supergram.arrays.kernel import inlined, kernel
-from supergram.arrays.types import Counts, Indices, Keys, Mask
+from supergram.arrays.types import Counts, Indices, Keys
 
 ABSENT = -1
 _GOLDEN_RATIO = np.uint64(0x9E3779B97F4A7C15)
@@ -28,21 +28,6 @@ class KeyIndex:
         """The number of each key, or ABSENT."""
         return _find(self._slots, self.distinct, keys)
 
-    def follow(
-        self, starts: Indices, links: Keys, scales: Keys, values: Indices, goes_on: Mask
-    ) -> tuple[Indices, Indices, Indices]:
-        """The value, first place and last place of each run whose key is here and has a value, in order.
-
-        `starts` numbers the key of each place alone. A run takes in the next place, and its key becomes
-        `key * scale + link`, while that scale is not 0 and `goes_on` holds for its number.
-        """
-        room = 2 * len(starts)
-        while True:
-            *found, count = _follow(self._slots, self.distinct, starts, links, scales, values, goes_on, room)
-            if count <= room:
-                return found[0][:count], found[1][:count], found[2][:count]
-            room = count
-
     def sum(self, values: Counts) -> Counts:
         """Add up values that stand beside the keys given, for each distinct key."""
         return sum_by_group(self.groups, values, len(self))
@@ -53,10 +38,14 @@ class KeyIndex:
 
 
 @inlined
+def _first_slot(key: np.uint64, slot_count: int) -> np.uint64:
+    return ((key * _GOLDEN_RATIO) >> np.uint64(32)) & np.uint64(slot_count - 1)
+
+
+@inlined
 def _slot_of(slots: Indices, distinct: Keys, key: np.uint64) -> np.uint64:
     """The slot that holds the key's number, or the empty one where it belongs."""
-    mask = np.uint64(len(slots) - 1)
-    slot = ((key * _GOLDEN_RATIO) >> np.uint64(32)) & mask
+    mask, slot = np.uint64(len(slots) - 1), _first_slot(key, len(slots))
     while slots[slot] != ABSENT and distinct[np.uint32(slots[slot])] != key:
         slot = (slot + np.uint64(1)) & mask
     return slot
@@ -88,41 +77,14 @@ def _number(keys: Keys, most_slots: int) -> tuple[Indices, Indices, Keys, Indice
 
 @kernel
 def _find(slots: Indices, distinct: Keys, keys: Keys) -> Indices:
+    """The first try at every key is a loop without branches, so that its cache misses overlap."""
     found = np.empty(len(keys), np.int32)
     for row in range(len(keys)):
-        found[row] = slots[_slot_of(slots, distinct, keys[row])]
+        found[row] = slots[_first_slot(keys[row], len(slots))]
+    for row in range(len(keys) if len(distinct) else 0):
+        if (found[row] != ABSENT) & (distinct[np.uint32(max(found[row], 0))] != keys[row]):
+            found[row] = slots[_slot_of(slots, distinct, keys[row])]
     return found
-
-
-@kernel
-def _follow(
-    slots: Indices,
-    distinct: Keys,
-    starts: Indices,
-    links: Keys,
-    scales: Keys,
-    values: Indices,
-    goes_on: Mask,
-    room: int,
-) -> tuple[Indices, Indices, Indices, int]:
-    """Runs for which there is no `room` are only counted."""
-    found, firsts, lasts = (
-        np.empty(room + 1, np.int32),
-        np.empty(room + 1, np.int32),
-        np.empty(room + 1, np.int32),
-    )
-    count = 0
-    for first in range(len(starts)):
-        number, last = starts[first], np.uint64(first)
-        while number != ABSENT:
-            known, row = np.uint32(number), np.uint64(min(count, room))
-            found[row], firsts[row], lasts[row] = values[known], first, last
-            count += values[known] != ABSENT
-            last += np.uint64(1)
-            if not (last < len(starts) and goes_on[known] & (scales[last] != 0)):
-                break
-            number = slots[_slot_of(slots, distinct, distinct[known] * scales[last] + links[last])]
-    return found, firsts, lasts, count
 
 
 @kernel

@@ -9,6 +9,7 @@ import numpy as np
 
 from supergram.arrays.kernel import kernel
 from supergram.arrays.keys import ABSENT, KeyIndex, sum_by_group
+from supergram.arrays.ranges import bounds_of
 from supergram.arrays.types import Counts, Indices, Keys, Mask
 from supergram.counting.roles import BREAK, CONTENT
 from supergram.counting.tally import count_in_units
@@ -115,8 +116,76 @@ class PhraseFinder:
         return literal, self.matches(literal)
 
     def matches(self, content: Content) -> Matches:
-        starts = self.trail.find(content.form_keys).take(content.forms)
-        return Matches(*self.trail.follow(starts, content.links, content.scales, self.rows, self.goes_on))
+        """Each round keeps the windows that are on the trail, and makes them one word longer."""
+        levels = [_first_steps(content.forms, self.trail.find(content.form_keys))]
+        while len(levels[-1][0]):
+            trail = self.trail.distinct, self.goes_on
+            firsts, keys = _longer(len(levels), *levels[-1], *trail, content.links, content.scales)
+            levels.append(_on_trail(firsts, self.trail.find(keys)))
+        firsts, steps = (np.concatenate(column) for column in zip(*levels, strict=True))
+        bounds = bounds_of(np.array([len(own) for own, _ in levels]))
+        return Matches(*_in_order(firsts, self.rows.take(steps), bounds, len(content)))
+
+
+@kernel
+def _first_steps(forms: Indices, form_steps: Indices) -> tuple[Indices, Indices]:
+    """The positions whose word is on the trail, and their steps, which are their numbers there."""
+    firsts, steps = np.empty(len(forms), np.int32), np.empty(len(forms), np.int32)
+    count = np.uint64(0)
+    for position in range(len(forms)):
+        firsts[count], steps[count] = position, form_steps[np.uint32(forms[position])]
+        count += np.uint64(steps[count] != ABSENT)
+    return firsts[:count], steps[:count]
+
+
+@kernel
+def _longer(
+    length: int, firsts: Indices, steps: Indices, step_keys: Keys, goes_on: Mask, links: Keys, scales: Keys
+) -> tuple[Indices, Keys]:
+    """The windows with one more word, where both the text and the trail go on."""
+    new_firsts, keys = np.empty(len(firsts), np.int32), np.empty(len(firsts), np.uint64)
+    count = np.uint64(0)
+    for row in range(len(firsts) - (firsts[-1] + length == len(links))):
+        step, added = np.uint32(steps[row]), np.uint32(firsts[row] + length)
+        new_firsts[count], keys[count] = firsts[row], step_keys[step] * scales[added] + links[added]
+        count += np.uint64(goes_on[step] & (scales[added] != 0))
+    return new_firsts[:count], keys[:count]
+
+
+@kernel
+def _on_trail(firsts: Indices, steps: Indices) -> tuple[Indices, Indices]:
+    new_firsts, new_steps = np.empty(len(firsts), np.int32), np.empty(len(firsts), np.int32)
+    count = np.uint64(0)
+    for row in range(len(firsts)):
+        new_firsts[count], new_steps[count] = firsts[row], steps[row]
+        count += np.uint64(steps[row] != ABSENT)
+    return new_firsts[:count], new_steps[:count]
+
+
+@kernel
+def _in_order(
+    firsts: Indices, rows: Indices, length_bounds: Indices, positions: int
+) -> tuple[Indices, Indices, Indices]:
+    """The arrays of `Matches`, by a counting sort of windows that come by length. A row may be ABSENT."""
+    places = np.zeros(positions + 1, np.uint32)
+    for window in range(len(firsts)):
+        places[np.uint32(firsts[window] + 1)] += rows[window] != ABSENT
+    total = np.uint32(0)
+    for position in range(len(places)):
+        places[position] = total = np.uint32(total + places[position])
+    # One more each, where the windows without a row are dropped.
+    found, starts, lasts = (
+        np.empty(total + 1, np.int32),
+        np.empty(total + 1, np.int32),
+        np.empty(total + 1, np.int32),
+    )
+    for extra in range(len(length_bounds) - 1):
+        for window in range(np.uint32(length_bounds[extra]), np.uint32(length_bounds[extra + 1])):
+            first, is_match = np.uint32(firsts[window]), rows[window] != ABSENT
+            place = places[first] if is_match else total
+            found[place], starts[place], lasts[place] = rows[window], first, first + extra
+            places[first] += is_match
+    return found[:total], starts[:total], lasts[:total]
 
 
 @kernel

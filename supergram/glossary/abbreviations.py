@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 from supergram.glossary.abbreviation_spelling import expansion_start, singular
 from supergram.glossary.abbreviation_wording import QUOTES, Wording, wording
-from supergram.glossary.literals import starts_of
 
 _LONGEST_ABBREVIATION = 12
 _LONGEST_EXPANSION = 160
@@ -65,7 +64,7 @@ def find_abbreviations(text: str, language: str) -> list[Abbreviation]:
 
 def _introductions(text: str, language: str) -> Iterator[tuple[int, str, str]]:
     cues = wording(language)
-    squares = (_SQUARE.match(text, start) for start in starts_of("[", text))
+    squares = (_SQUARE.match(text, start) for start in _starts_of("[", text))
     for match in chain(_ROUND.finditer(text), filter(None, squares)):
         if pair := _read_bracket(text, match, language):
             yield match.start(), *pair
@@ -229,7 +228,13 @@ def _possible_starts(text: str, forms: set[str]) -> Iterator[int]:
         yield from (match.start() for match in re.finditer(_opening_pattern(forms), text))
         return
     for head in heads:
-        yield from starts_of(head, text)
+        yield from _starts_of(head, text)
+
+
+def _starts_of(literal: str, text: str) -> Iterator[int]:
+    start = -1
+    while (start := text.find(literal, start + 1)) >= 0:
+        yield start
 
 
 def _opening_pattern(forms: set[str]) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from supergram.glossary.definition_heads import TRANSLATED, Head, line_start
 from supergram.glossary.definition_wording import LABEL, LABELS
@@ -59,6 +60,7 @@ def _own_label(text: str, head: Head) -> str:
     return labels[0].split()[-1] if labels and labels[0].strip() else ""
 
 
+@lru_cache(maxsize=4096)
 def _shape(label: str) -> str:
     """Labels of one list have one shape: "(1)", "a)", "(i)" and so on."""
     if not label:

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from supergram.glossary.definition_wording import LABELS, QUOTED_TERM, Wording
-from supergram.glossary.literals import starts_of
 
 # Looking no further than this from a cue keeps the time linear, however long the line.
 _REACH = 400
@@ -34,7 +33,8 @@ class Head(NamedTuple):
 
 def find_heads(text: str, wording: Wording) -> list[Head]:
     """In the order of the text, which must open with a line break."""
-    candidates = [*_with_verbs(text, wording), *_listed(text, wording), *_run_in(text, wording)]
+    cues, lines = wording.landmarks.find(text)
+    candidates = [*_with_verbs(text, cues, wording), *_listed(text, lines, wording), *_run_in(text, wording)]
     heads: list[Head] = []
     for head in sorted(candidates, key=lambda head: (head.start, head.doubtful)):
         if not head.terms or (heads and head.start < heads[-1].body):
@@ -46,8 +46,8 @@ def find_heads(text: str, wording: Wording) -> list[Head]:
 
 def line_start(text: str, offset: int) -> int:
     """The start of the line, or as far back as a head can reach."""
-    limit = max(offset - _REACH, 0)
-    return max(text.rfind("\n", limit, offset) + 1, limit)
+    limit = offset - _REACH if offset > _REACH else 0
+    return text.rfind("\n", limit, offset) + 1 or limit
 
 
 def _is_in_list(text: str, head: Head, previous: Head | None, wording: Wording) -> bool:
@@ -73,9 +73,9 @@ def _quoted_terms(match: re.Match[str]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(term for term in terms if any(map(str.isalnum, term))))
 
 
-def _listed(text: str, wording: Wording) -> Iterator[Head]:
+def _listed(text: str, lines: list[int], wording: Wording) -> Iterator[Head]:
     """Quoted terms that open a line. The verb may be far above, in the list's lead-in."""
-    for match in wording.listed.finditer(text):
+    for match in filter(None, (wording.listed.match(text, line) for line in lines)):
         colon = _COLON.match(text, match.end())
         if _VERBLESS.match(text, match.end()):
             labelled = bool(text[match.start() : match.start("terms")].strip())
@@ -93,23 +93,19 @@ def _run_in(text: str, wording: Wording) -> Iterator[Head]:
             yield Head(line, space.end(), (term,))
 
 
-def _with_verbs(text: str, wording: Wording) -> Iterator[Head]:
-    for cue in wording.cues:
-        for at in starts_of(cue, text):
-            reach = at + len(cue) + _LONGEST_ENDING
-            if wording.has_verb_before:
-                before = wording.verb_before.search(text, max(at - _LONGEST_VERB, 0), at + _REACH)
-                if before and before.start() <= at:
-                    yield Head(before.start("terms"), before.end(), _quoted_terms(before))
-                    continue
-            line = line_start(text, at)
-            verb = wording.verb.search(text, max(at - _LONGEST_VERB, line), reach)
-            while verb and verb.end() <= at:
-                verb = wording.verb.search(text, verb.end(), reach)
-            if not verb:
+def _with_verbs(text: str, cues: list[tuple[int, int]], wording: Wording) -> Iterator[Head]:
+    for at, end in cues:
+        if wording.has_verb_before:
+            before = wording.verb_before.search(text, max(at - _LONGEST_VERB, 0), at + _REACH)
+            if before and before.start() <= at:
+                yield Head(before.start("terms"), before.end(), _quoted_terms(before))
                 continue
-            if head := _quoted(text, line, verb, wording) or _unquoted(text, line, verb, wording):
-                yield head
+        line = line_start(text, at)
+        verb = wording.verb.search(text, max(at - _LONGEST_VERB, line), end + _LONGEST_ENDING)
+        while verb and verb.end() <= at:
+            verb = wording.verb.search(text, verb.end(), end + _LONGEST_ENDING)
+        if verb and (head := _quoted(text, line, verb, wording) or _unquoted(text, line, verb, wording)):
+            yield head
 
 
 def _quoted(text: str, line: int, verb: re.Match[str], wording: Wording) -> Head | None:
@@ -134,7 +130,8 @@ def _unquoted(text: str, line: int, verb: re.Match[str], wording: Wording) -> He
     # In mid-sentence, nothing marks where an unquoted term begins or ends.
     if not opening or opening["scope"] or opening["naming"]:
         return None
-    after = text[verb.end() : verb.end() + _LIST_GAP].partition("\n")[0].rstrip()
+    line_end = text.find("\n", verb.end(), verb.end() + _LIST_GAP)
+    after = text[verb.end() : line_end if line_end >= 0 else verb.end() + _LIST_GAP].rstrip()
     translated = (
         TRANSLATED.search(after, max(len(after) - _LONGEST_TRANSLATION, 0)) if after[-1:] == ")" else None
     )

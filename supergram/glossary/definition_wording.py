@@ -1,6 +1,6 @@
 """The patterns of a language's `definitions.tsv`, in which a space stands for any run of spaces.
 
-cue            a literal that every verb holds; only text around a cue is looked at
+cue            a literal of four letters or more that every verb holds; only text around a cue is looked at
 verb           follows a term and defines it
 weak verb      does so too, but is common in prose
 verb before    stands before the quoted term that it defines
@@ -26,10 +26,12 @@ import re
 from functools import cache
 
 from supergram import languages
+from supergram.glossary.landmarks import LandmarkFinder
 from supergram.legal.wording import SPACE
 
 LABEL = r"(?:\(\w[\w.]{0,7}\)|\d[\d.]{0,7}[a-z]{0,2}[.)]?(?=\s)|[a-z]{1,4}\)|[a-z]\.(?=\s)|[-–—•·*](?=\s))"
 LABELS = rf"{SPACE}{{0,40}}+(?:{LABEL}{SPACE}{{0,40}}+){{0,4}}"
+_LONGEST_LABELS = 25
 _OPEN = "‘“\"«„'‚‹`‟‛”’»"
 _CLOSE = "’”\"»“'‘›´«`"
 # An apostrophe belongs to the term inside a word, or after a plural when the closing quote is yet to come.
@@ -48,14 +50,14 @@ class Wording:
         verbs = rf"(?:{role('verb')}|(?P<weak>{role('weak verb')}))"
         joint = rf",?{SPACE}{role('or')}{SPACE}|,{SPACE}|{SPACE}?/{SPACE}?"
         terms = rf"(?P<terms>{_QUOTED}(?:(?:{joint}){_QUOTED}){{0,7}})"
-        self.cues = self._patterns("cue")
+        self.landmarks = LandmarkFinder(self._patterns("cue"), _OPEN, _LONGEST_LABELS)
         self.verb = re.compile(rf"\b(?=\w)(?<!-){verbs}(?![\w-])")
         self.verb_before = re.compile(rf"{role('verb before')}:?\s{{1,4}}{terms}")
         self.has_verb_before = bool(self._patterns("verb before"))
         self.prose = re.compile(rf",?\s{{1,4}}{role('prose')}\b|[.;)]")
         self.article = re.compile(rf"\s{{1,4}}{role('article')}\b|{SPACE}*(?:[:—]|\n\s{{0,9}}\(?a\))")
         self.quoted = re.compile(terms)
-        self.listed = re.compile(rf"\n(?=[^\n{_OPEN}]{{0,24}}+[{_OPEN}]){LABELS}{terms}")
+        self.listed = re.compile(rf"\n{LABELS}{terms}")
         self.opening = re.compile(
             rf"{LABELS}(?:(?P<scope>{role('scope')}\b[^\n]{{0,160}}?),{SPACE}+(?![\d(]))?"
             rf"(?P<naming>{role('naming')}{SPACE}+)?"

@@ -1,0 +1,75 @@
+"""The places where a definition may stand, found in one quick pass so that no pattern reads a whole text."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from supergram.arrays.kernel import inlined, kernel
+from supergram.arrays.types import Indices, Mask
+
+# A cue is spotted by a hash of its first letters, each of which shifts the earlier ones up and at last out.
+_LETTERS, _SHIFT, _TABLE_SIZE = 4, 4, 1 << 16
+_LINE_FEED = ord("\n")
+
+
+class Landmarks(NamedTuple):
+    """`cues` are the start and the end of each. `quoted_lines` are the line feeds before an early quote."""
+
+    cues: list[tuple[int, int]]
+    quoted_lines: list[int]
+
+
+class LandmarkFinder:
+    def __init__(self, cues: Sequence[str], quotes: str, reach: int) -> None:
+        """A quote is early within `reach` characters of its line feed."""
+        assert all(len(cue) >= _LETTERS for cue in cues)
+        self._cues, self._reach = cues, reach
+        self._is_cue, self._is_quote = np.zeros((2, _TABLE_SIZE), bool)
+        self._is_cue[[_hash_of(_codes(cue[:_LETTERS])) for cue in cues]] = True
+        self._is_quote[_codes(quotes)] = True
+
+    def find(self, text: str) -> Landmarks:
+        starts, lines = _spot(_codes(text), self._is_cue, self._is_quote, self._reach)
+        cues = [
+            (at, at + len(cue)) for at in starts.tolist() for cue in self._cues if text.startswith(cue, at)
+        ]
+        return Landmarks(cues, lines.tolist())
+
+
+def _codes(text: str) -> Indices:
+    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.int32)
+
+
+@inlined
+def _hash_in(value: np.uint16, code: np.int32) -> np.uint16:
+    return np.uint16((value << _SHIFT) ^ code)
+
+
+@kernel
+def _hash_of(codes: Indices) -> int:
+    value = np.uint16(0)
+    for code in codes:
+        value = _hash_in(value, code)
+    return int(value)
+
+
+@kernel
+def _spot(codes: Indices, is_cue: Mask, is_quote: Mask, reach: int) -> tuple[Indices, Indices]:
+    """Where a cue may start, and the line feeds that may have an early quote. Both tables are by 16 bits."""
+    starts, lines = np.empty(len(codes), np.int32), np.empty(len(codes), np.int32)
+    start_count = line_count = 0
+    value = np.uint16(0)
+    for at in range(len(codes)):
+        value = _hash_in(value, codes[at])
+        if is_cue[value] and at >= _LETTERS - 1:
+            starts[start_count] = at - (_LETTERS - 1)
+            start_count += 1
+        if is_quote[np.uint16(codes[at])]:
+            before = at - 1
+            while before >= max(at - reach, 0) and codes[before] != _LINE_FEED:
+                before -= 1
+            if before >= max(at - reach, 0) and (not line_count or lines[line_count - 1] != before):
+                lines[line_count] = before
+                line_count += 1
+    return starts[:start_count], lines[:line_count]
