@@ -1,5 +1,6 @@
 import pyarrow as pa
 import pytest
+import wordfreq
 
 from supergram.lexicon import parts_of_speech as lexicon
 from supergram.lexicon.frequency import general_frequencies
@@ -62,6 +63,13 @@ def test_english_number_and_spelling_merge(word, key):
 @pytest.mark.parametrize("word", ["processing", "covered", "data", "news", "means", "higher", "requires"])
 def test_other_english_forms_stay_themselves(word):
     assert singular(word, "en") == word
+
+
+@pytest.mark.parametrize("language", ["nl", "da"])  # One with a large list, and one with only a small one.
+def test_general_frequencies_are_those_of_wordfreq(language):
+    listed = list(wordfreq.get_frequency_dict(language).items())[::97]
+    words, expected = zip(*((word, share) for word, share in listed if word.isalpha()), strict=True)
+    assert general_frequencies(pa.array(words), language).tolist() == pytest.approx(expected)
 
 
 def test_general_frequency():

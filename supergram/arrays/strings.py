@@ -4,7 +4,7 @@ import numpy as np
 import pyarrow as pa
 
 from supergram.arrays.kernel import inlined, kernel
-from supergram.arrays.types import Bytes, Counts, Indices, Keys, Mask
+from supergram.arrays.types import Bytes, Counts, Indices, Keys, Mask, WritableBytes
 
 _FNV_BASIS = np.uint64(0xCBF29CE484222325)
 _FNV_PRIME = np.uint64(0x100000001B3)
@@ -33,12 +33,14 @@ def hash_strings(strings: pa.StringArray) -> Keys:
 
 
 def python_strings(strings: pa.StringArray, rows: Counts | Indices | None = None) -> list[str]:
-    """As `to_pylist`, without an Arrow scalar for each string."""
-    if rows is not None:
-        if not len(rows):
-            return []
-        strings = take_strings(strings, rows)
-    return strings.to_numpy(zero_copy_only=False).tolist()
+    """All of them, or a few rows, without an Arrow scalar for each."""
+    if rows is None:
+        return strings.to_numpy(zero_copy_only=False).tolist()
+    if not len(rows):
+        return []
+    data, bounds = utf8_buffers(strings)
+    view, spans = data.data, zip(bounds.take(rows).tolist(), bounds[1:].take(rows).tolist(), strict=True)
+    return [str(view[start:stop], "utf-8") for start, stop in spans]
 
 
 def substrings(data: Bytes, starts: Indices, stops: Indices) -> pa.StringArray:
@@ -52,11 +54,15 @@ def take_strings(strings: pa.StringArray, rows: Counts | Indices) -> pa.StringAr
 
 
 def replace_strings(strings: pa.StringArray, rows: Counts | Indices, new: list[str]) -> pa.StringArray:
+    """`rows` must ascend."""
     if not new:
         return strings
-    order = np.arange(len(strings))
-    order[rows] = np.arange(len(strings), len(strings) + len(new))
-    return take_strings(pa.concat_arrays([strings, pa.array(new, pa.string())]), order)
+    more = [text.encode() for text in new]
+    lengths = np.array(list(map(len, more)), np.int32)
+    replaced = _replace(
+        *utf8_buffers(strings), rows.astype(np.int32), np.frombuffer(b"".join(more), np.uint8), lengths
+    )
+    return strings_of(*replaced)
 
 
 def count_bytes(strings: pa.StringArray, is_counted: Mask) -> Counts:
@@ -107,6 +113,30 @@ def _copy_ranges(data: Bytes, starts: Indices, stops: Indices) -> tuple[Bytes, I
         for step in range(np.uint64(stops[row] - starts[row])):
             copied[target + step] = data[source + step]
     return copied, bounds
+
+
+@inlined
+def _append(target: WritableBytes, end: int, piece: Bytes) -> int:
+    for at in range(len(piece)):
+        target[np.uint64(end + at)] = piece[at]
+    return end + len(piece)
+
+
+@kernel
+def _replace(
+    data: Bytes, bounds: Indices, rows: Indices, new: Bytes, new_lengths: Indices
+) -> tuple[Bytes, Indices]:
+    """The buffers of the strings, with those at `rows` taken in turn from `new`."""
+    copied, new_bounds = np.empty(len(data) + len(new), np.uint8), bounds.copy()
+    row = end = used = 0
+    for turn in range(len(rows) + 1):
+        stop = rows[turn] if turn < len(rows) else len(bounds) - 1
+        new_bounds[row : stop + 1] += end - bounds[row]
+        end = _append(copied, end, data[bounds[row] : bounds[stop]])
+        if turn < len(rows):
+            end = _append(copied, end, new[used : used + new_lengths[turn]])
+            row, used = stop + 1, used + new_lengths[turn]
+    return copied[:end], new_bounds
 
 
 @kernel

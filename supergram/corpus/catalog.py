@@ -82,10 +82,12 @@ def entries_of(batch: pa.Table, batch_id: int, settings: Settings, arrival: int 
 
 
 def by_batch(entries: pa.Table) -> Iterator[tuple[int, pa.Table]]:
-    entries = entries.sort_by([("batch", "ascending"), ("row", "ascending")])
-    ids, firsts, counts = np.unique(entries["batch"].to_numpy(), return_index=True, return_counts=True)
-    for batch_id, first, count in zip(ids.tolist(), firsts, counts, strict=True):
-        yield batch_id, entries.take(np.arange(first, first + count))
+    """Each batch's entries in the order of its rows, in a table that shares nothing with the others."""
+    batches = entries["batch"].to_numpy()
+    order = np.lexsort((entries["row"].to_numpy(), batches))
+    for own in np.split(order, np.flatnonzero(np.diff(batches[order])) + 1) if len(order) else ():
+        is_all = len(own) == len(entries) and (np.diff(own) == 1).all()
+        yield int(batches[own[0]]), entries if is_all else entries.take(own)
 
 
 def with_verdicts(batch: pa.Table, entries: pa.Table) -> pa.Table:
@@ -106,11 +108,12 @@ def owners_of(names: pa.ChunkedArray) -> np.ndarray:
 
 def catalogued(batches: list[pa.Table], settings: Settings) -> list[pa.Table]:
     """All rounds in this process. `transforms.cataloguing` spreads the same ones over workers."""
-    entries = pa.concat_tables(
-        [ENTRY.empty_table(), *(entries_of(batch, at, settings) for at, batch in enumerate(batches))]
-    )
+    if not batches:
+        return []
+    entries = pa.concat_tables(entries_of(batch, at, settings) for at, batch in enumerate(batches))
     for one in rounds(settings):
         entries = one.run(entries)
+    entries = entries.combine_chunks()
     return [with_verdicts(batches[at], own) for at, own in by_batch(entries)]
 
 

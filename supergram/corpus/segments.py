@@ -4,11 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from supergram.corpus.batches import owner_of
 from supergram.reading.document import Rejection
-from supergram.results.tables import conform, rejected_table
+from supergram.results.tables import conform, no_rows, rejected_table
 from supergram.settings import Settings
 from supergram.tokens.detection import UNDETERMINED, Detection, detect
 from supergram.tokens.scanner import scan
@@ -22,9 +21,10 @@ def tokenize_batch(
     batch: pa.Table, settings: Settings, *, with_marks: bool = False
 ) -> tuple[list[Segment], dict[str, pa.Table]]:
     """The segments of the rows that count, and the batch's rows of BATCH_TABLES."""
-    batch = batch.append_column("whole", pc.equal(batch["owner"], 0))
-    set_aside = conform("set_aside", batch.filter(batch["reason"].is_valid()))
-    if len(set_aside):
+    batch = batch.append_column("whole", [batch["owner"].to_numpy() == 0])
+    set_aside = no_rows("set_aside")
+    if batch["reason"].null_count < len(batch):
+        set_aside = conform("set_aside", batch.filter(batch["reason"].is_valid()))
         batch = batch.filter(batch["reason"].is_null())
     if not len(batch):
         return [], {"set_aside": set_aside}

@@ -24,6 +24,8 @@ def acts_in(batch: pa.Table, settings: Settings) -> dict[str, pa.Array]:
         for row, name in enumerate(batch["document"].to_pylist()):
             if match := pattern.search(name):
                 found[row] = _act_and_version(match)
+    if not found:
+        return dict.fromkeys(("act", "version", "language"), pa.nulls(len(batch), pa.string()))
     acts, versions, languages = np.full((3, len(batch)), None, object)
     for (row, (act, version)), language in zip(
         found.items(), _languages(batch, list(found), settings), strict=True
@@ -46,7 +48,7 @@ def _act_and_version(match: re.Match[str]) -> tuple[str, str]:
 
 
 def _languages(batch: pa.Table, rows: list[int], settings: Settings) -> list[str]:
-    if settings.language or not rows:
+    if settings.language:
         return [settings.language or ""] * len(rows)
     if "text" not in batch.column_names:
         return batch["language"].take(rows).to_pylist()

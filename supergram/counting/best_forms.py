@@ -50,7 +50,8 @@ def _ranked(
     order = np.argsort(groups)
     # Most groups have one row, and Arrow's sort is slow enough to spare it those.
     is_shared = np.bincount(groups)[groups[order]] > 1
-    shared = order[is_shared]
+    if not len(shared := order[is_shared]):
+        return order
     table = pa.table({"group": groups[shared], "merit": merit[shared], "text": take_strings(texts, shared)})
     by_merit = pc.sort_indices(table, [("group", "ascending"), ("merit", "descending"), ("text", ties)])
     order[is_shared] = shared[by_merit.to_numpy()]

@@ -72,7 +72,7 @@ class Content:
     @cached_property
     def bounds(self) -> Indices:
         """The first position of each part, then the number of positions."""
-        return np.searchsorted(self.tokens, self.segment.tokens.bounds).astype(np.int32)
+        return self.tokens.searchsorted(self.segment.tokens.bounds).astype(np.int32)
 
     @cached_property
     def parts(self) -> Indices:

@@ -101,7 +101,7 @@ def _with_verbs(text: str, cues: list[tuple[int, int]], wording: Wording) -> Ite
                 yield Head(before.start("terms"), before.end(), _quoted_terms(before))
                 continue
         line = line_start(text, at)
-        verb = wording.verb.search(text, max(at - _LONGEST_VERB, line), end + _LONGEST_ENDING)
+        verb = wording.verb.search(text, max(at - _LONGEST_VERB, line, 1) - 1, end + _LONGEST_ENDING)
         while verb and verb.end() <= at:
             verb = wording.verb.search(text, verb.end(), end + _LONGEST_ENDING)
         if verb and (head := _quoted(text, line, verb, wording) or _unquoted(text, line, verb, wording)):
@@ -109,11 +109,11 @@ def _with_verbs(text: str, cues: list[tuple[int, int]], wording: Wording) -> Ite
 
 
 def _quoted(text: str, line: int, verb: re.Match[str], wording: Wording) -> Head | None:
-    for match in wording.quoted.finditer(text, line, verb.start()):
-        if not wording.gap.fullmatch(text, match.end(), verb.start()):
+    for match in wording.quoted.finditer(text, line, verb.start("verb")):
+        if not wording.gap.fullmatch(text, match.end(), verb.start("verb")):
             continue
         start = match.start()
-        adjacent = not text[match.end() : verb.start()].strip()
+        adjacent = not text[match.end() : verb.start("verb")].strip()
         if (
             (adjacent and not verb["weak"] and not wording.prose.match(text, verb.end()))
             or wording.opening.fullmatch(text, line, start)
@@ -126,7 +126,7 @@ def _quoted(text: str, line: int, verb: re.Match[str], wording: Wording) -> Head
 def _unquoted(text: str, line: int, verb: re.Match[str], wording: Wording) -> Head | None:
     if not wording.has_unquoted or text[line - 1] != "\n":
         return None
-    opening = wording.opening.match(text, line, verb.start())
+    opening = wording.opening.match(text, line, verb.start("verb"))
     # In mid-sentence, nothing marks where an unquoted term begins or ends.
     if not opening or opening["scope"] or opening["naming"]:
         return None
@@ -137,7 +137,7 @@ def _unquoted(text: str, line: int, verb: re.Match[str], wording: Wording) -> He
     )
     # Entries with a translation have no label, so a number is part of the term, as in "2010 Rules".
     start = line if translated and opening[0].strip().isdecimal() else opening.end()
-    written, marked, _ = text[start : verb.start()].partition(_WIDE_SPACE)
+    written, marked, _ = text[start : verb.start("verb")].partition(_WIDE_SPACE)
     qualifier = wording.qualifier.search(written)
     if qualifier and (
         not marked or qualifier[0].startswith(",") or (not marked and " of " not in qualifier[0])

@@ -51,7 +51,8 @@ class Wording:
         joint = rf",?{SPACE}{role('or')}{SPACE}|,{SPACE}|{SPACE}?/{SPACE}?"
         terms = rf"(?P<terms>{_QUOTED}(?:(?:{joint}){_QUOTED}){{0,7}})"
         self.landmarks = LandmarkFinder(self._patterns("cue"), _OPEN, _LONGEST_LABELS)
-        self.verb = re.compile(rf"\b(?=\w)(?<!-){verbs}(?![\w-])")
+        # A pattern that starts with a class of characters is tried at far fewer places than one with \b.
+        self.verb = re.compile(rf"[^\w-](?P<verb>{verbs})(?![\w-])")
         self.verb_before = re.compile(rf"{role('verb before')}:?\s{{1,4}}{terms}")
         self.has_verb_before = bool(self._patterns("verb before"))
         self.prose = re.compile(rf",?\s{{1,4}}{role('prose')}\b|[.;)]")
@@ -69,7 +70,9 @@ class Wording:
         self.gap = re.compile(
             rf"[\s,:]*(?:(?:\(|(?:{role('after comma')}|{role('qualifier')})\b)[^;:{_OPEN[:5]}]*)?"
         )
-        self.qualifier = re.compile(rf",\s*(?:{role('after comma')}\b|$)|\s{role('qualifier')}\b")
+        self.qualifier = re.compile(
+            rf"[,\s](?:(?<=,)\s*(?:{role('after comma')}\b|$)|(?<!,){role('qualifier')}\b)"
+        )
         self.alternative = re.compile(rf",?\s{role('or')}\s|,\s")
         self.has_unquoted = bool(self._patterns("not first"))
         self.not_a_term = re.compile(
@@ -78,7 +81,7 @@ class Wording:
         )
         self.clause = re.compile(rf"\s{role('not inside')}(?:\s|$)|[;:?!]|[a-z]{{3}}\.\s")
         self.run_in = re.compile(role("run-in")) if self._patterns("run-in") else None
-        self.pointer = re.compile(rf"\b{role('pointer')}\b", re.IGNORECASE)
+        self.pointer = re.compile(rf"\W{role('pointer')}\b", re.IGNORECASE)
         self.act = re.compile(rf"\b(?:(?P<this>{role('this')})\s+)?{role('act')}\b", re.IGNORECASE)
         self.addition = re.compile(rf"\b{role('addition')}\b")
 

@@ -10,7 +10,6 @@ from supergram.legal.provisions import Provisions
 # A longer definition says something of its own, whatever it cites.
 _LONGEST_REFERENCE = 400
 _SPARE_WORDS = 4
-_POINTER_WORDS = 5  # The most that one has.
 
 
 class Definition(NamedTuple):
@@ -46,12 +45,11 @@ def find_definitions(text: str, language: str) -> list[Definition]:
 def _only_refers(text: str, head: Head, end: int, wording: Wording) -> bool:
     if end - head.body > _LONGEST_REFERENCE or text.find("\n", head.body, end) >= 0:
         return False
-    most_words = len(head.terms[0].split()) + _SPARE_WORDS
-    too_late = "".join(
-        text[head.body : end].split(None, most_words + _POINTER_WORDS)[most_words + _POINTER_WORDS :]
-    )
-    pointer = wording.pointer.search(text, head.start, end - len(too_late))
-    if not pointer or len(text[head.body : pointer.start()].split()) > most_words:
+    pointer = wording.pointer.search(text, head.start - 1, end)
+    if not pointer:
+        return False
+    restated = text[head.body : pointer.start() + 1].split()
+    if len(restated) > len(head.terms[0].split()) + _SPARE_WORDS:
         return False
     act = wording.act.search(text, pointer.end(), end)
     return bool(act and not act["this"] and not wording.addition.search(text, pointer.end(), end))

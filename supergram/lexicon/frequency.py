@@ -1,10 +1,14 @@
 """How common a word is in general language, from wordfreq's dictionaries."""
 
 from functools import cache
+from importlib.util import find_spec
 from itertools import chain
+from pathlib import Path
 
+import msgpack
 import numpy as np
 import pyarrow as pa
+from isal import igzip
 
 from supergram.arrays.keys import KeyIndex
 from supergram.arrays.strings import hash_strings, python_strings
@@ -28,11 +32,20 @@ def general_frequencies(words: pa.StringArray, language: str) -> Scores:
 @cache
 def _frequencies(language: str) -> tuple[KeyIndex, Scores]:
     """The last frequency is for ABSENT."""
-    import wordfreq
-
-    # Left to itself, wordfreq would answer for the nearest language that it has.
-    bands = wordfreq.get_frequency_list(language) if language in wordfreq.available_languages() else []
+    bands = _bands(language)
     index = KeyIndex(hash_strings(pa.array(list(chain.from_iterable(bands)), pa.string())))
-    by_band = [wordfreq.cB_to_freq(-band) for band in range(len(bands))]
+    by_band = [10 ** (-band / 100) for band in range(len(bands))]
     frequencies = np.repeat(by_band, np.array(list(map(len, bands)), np.int64))
     return index, np.append(frequencies[index.firsts], 0.0)
+
+
+def _bands(language: str) -> list[list[str]]:
+    """The words at 0, -1, -2 and so on centibels. Read here, since importing wordfreq takes 0.2 s."""
+    package = find_spec("wordfreq")
+    assert package
+    assert package.origin
+    for size in ("large", "small"):
+        if (path := Path(package.origin).parent / "data" / f"{size}_{language}.msgpack.gz").exists():
+            _header, *bands = msgpack.unpackb(igzip.decompress(path.read_bytes()))
+            return bands
+    return []

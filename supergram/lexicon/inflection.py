@@ -72,7 +72,7 @@ def singulars(words: pa.StringArray, language: str) -> pa.StringArray:
     guessed = [_by_ending(word, language) for word in python_strings(words, unlisted)]
     if language == "en":
         _spell_with_z(guessed, lexicon)
-    return replace_strings(words, np.append(listed, unlisted), edited + guessed)
+    return replace_strings(replace_strings(words, listed, edited), unlisted, guessed)
 
 
 def _edited(word: str, edit: str) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pyarrow as pa
 
+from supergram.arrays.strings import take_strings
 from supergram.arrays.types import Mask
 from supergram.counting.ngrams import CountNgrams
 from supergram.counting.passes import Step
@@ -13,7 +14,7 @@ from supergram.counting.spelling import SpellCandidates
 from supergram.counting.supergrams import LONGEST_NGRAM, RebuildSupergrams
 from supergram.measures.cps2 import c_value, cps2, pointwise_mutual_information, stop_word_fraction
 from supergram.methods.candidates import Candidates
-from supergram.methods.method import Columns, Method
+from supergram.methods.method import KINDS, Columns, Method
 
 
 class Cps2(Method):
@@ -38,7 +39,7 @@ class Cps2(Method):
         listed = stands_outside_chains(candidates, is_chain)
         return {
             "listed": listed,
-            "kind": pa.array(["ngram", "supergram"]).take(is_chain.astype(np.int8)),
+            "kind": take_strings(KINDS, is_chain.astype(np.int32) + 1),
             "score": np.where(is_chain, frequency / frequency[is_chain & listed].max(initial=1), scores),
             "c_value": pa.array(c_values, mask=too_long),
             "pmi": pa.array(pmi, mask=too_long),

@@ -11,6 +11,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from supergram.arrays.strings import take_strings
 from supergram.arrays.types import Keys
 from supergram.counting.matches import PhraseFinder, whole_keys
 from supergram.counting.ngrams import CountNgrams, threshold_for
@@ -29,6 +30,7 @@ from supergram.settings import Settings
 from supergram.tokens.segment import Segment, Size, View, tokenize
 
 Columns = dict[str, Any]
+KINDS = pa.array(["word", "ngram", "supergram"])
 
 
 _warn_once = lru_cache(logging.getLogger(__name__).warning)
@@ -138,7 +140,7 @@ class Method(ABC):
         if findings.other_forms is not None:
             columns["variants"] = findings.other_forms
         if "kind" not in columns:
-            columns["kind"] = pa.array(["word", "ngram"]).take((candidates.lengths > 1).astype(np.int8))
+            columns["kind"] = take_strings(KINDS, (candidates.lengths > 1).astype(np.int32))
         listed = columns.pop("listed", True) & ~self.user_list("exclude", findings.language).holds(
             findings.texts
         )

@@ -4,6 +4,7 @@ import json
 from collections import Counter
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -21,7 +22,7 @@ def totals_of(name: str, chunk: pa.Table) -> Counter[str]:
     """What a chunk of a table adds to the totals."""
     if name not in ("documents", "set_aside"):
         return Counter({name: len(chunk)})
-    first_rows = pc.sum(pc.equal(chunk["offset"], 0), min_count=0).as_py()
+    first_rows = len(chunk) and int(np.count_nonzero(chunk["offset"].to_numpy() == 0))
     if name == "set_aside":
         return Counter(set_aside=first_rows)
     return Counter(documents=first_rows, words=pc.sum(chunk["words"], min_count=0).as_py())

@@ -1,6 +1,7 @@
 """The schema and the order of each table."""
 
 from collections.abc import Iterable, Sequence
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -79,31 +80,42 @@ _ORDERS = {
 }
 
 
+@cache
+def no_rows(name: str) -> pa.Table:
+    return SCHEMAS[name].empty_table()
+
+
 def conform(name: str, table: pa.Table, **more: Any) -> pa.Table:
     """The table's own columns, in order. `more` adds arrays or constants; the rest are empty or null."""
     if not len(table):
-        return SCHEMAS[name].empty_table()
+        return no_rows(name)
     given = dict(zip(table.column_names, table.columns, strict=True)) | more
-    columns = []
-    for field in SCHEMAS[name]:
-        column = given.get(field.name, [] if pa.types.is_list(field.type) else None)
-        is_constant = not isinstance(column, pa.Array | pa.ChunkedArray | np.ndarray)
-        columns.append(pa.repeat(pa.scalar(column, field.type), len(table)) if is_constant else column)
-    return pa.table(columns, schema=SCHEMAS[name])
+    columns = [_column(given.get(field.name), field.type, len(table)) for field in SCHEMAS[name]]
+    return pa.Table.from_arrays(columns, schema=SCHEMAS[name])
+
+
+def _column(given: Any, kind: pa.DataType, rows: int) -> Any:
+    if isinstance(given, pa.Array | pa.ChunkedArray | np.ndarray):
+        return given
+    if given is None and not pa.types.is_list(kind):
+        return pa.nulls(rows, kind)
+    return pa.repeat(pa.scalar([] if given is None else given, kind), rows)
 
 
 def rejected_table(rejections: Iterable[Rejection]) -> pa.Table:
     rows = [{"source": well_formed(source), "reason": well_formed(reason)} for source, reason in rejections]
-    return pa.Table.from_pylist(rows, SCHEMAS["rejected"])
+    return pa.Table.from_pylist(rows, SCHEMAS["rejected"]) if rows else no_rows("rejected")
 
 
 def assemble(name: str, chunks: Sequence[pa.Table]) -> pa.Table:
     """One table from chunks in any order, sorted so that equal results are equal tables."""
     if not (chunks := [chunk for chunk in chunks if len(chunk)]):
-        return SCHEMAS[name].empty_table()
+        return no_rows(name)
     table = pa.concat_tables(chunks)
     if name == "occurrences":
         return _assemble_occurrences(table)
+    if len(table) == 1:
+        return table.cast(SCHEMAS[name])
     order = pc.sort_indices(table, [(column, "ascending") for column in _ORDERS[name]])
     if "text" in table.column_names:
         # `take` joins the chunks, and a plain string column holds only 2 GiB.

@@ -8,7 +8,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from supergram.arrays.strings import hash_strings, take_strings
-from supergram.counting.matches import PhraseFinder
 from supergram.counting.passes import Findings, Gathered, Pass
 from supergram.counting.tally import Tally, rows_by_shard
 from supergram.counting.windows import Content
@@ -17,7 +16,7 @@ from supergram.tokens.segment import Marks
 
 
 class GatherMarks(Pass):
-    """Notes `marks`: each defined `term`, and each abbreviation with its `expansion`."""
+    """Notes the `defined` terms, and `abbreviations`: a table of each `term` and its `expansion`."""
 
     def scan(self, content: Content, findings: Findings) -> Iterator[tuple[int, Marks]]:
         marks = content.segment.marks
@@ -35,18 +34,20 @@ class GatherMarks(Pass):
         return merge_marks(total)
 
     def conclude(self, shards: Iterable[tuple[int, pa.Table]], findings: Findings) -> Findings:
-        marks = pa.concat_tables(shard for _, shard in shards).sort_by(
-            [("term", "ascending"), ("expansion", "ascending")]
-        )
-        return replace(findings, notes=findings.notes | {"marks": marks.combine_chunks()})
+        marks = pa.concat_tables(shard for _, shard in shards).sort_by([("term", "ascending")])
+        is_pair = pc.binary_length(marks["expansion"]).to_numpy() > 0
+        notes = {
+            "defined": take_strings(marks["term"].combine_chunks(), np.flatnonzero(~is_pair)),
+            "abbreviations": marks.filter(is_pair),
+        }
+        return replace(findings, notes=findings.notes | notes)
 
 
 class CountLiterally(Pass):
     """Notes `literal_counts`, by row of the note `literal`: a finder of terms that hold any tokens at all."""
 
     def scan(self, content: Content, findings: Findings) -> Iterator[tuple[int, Tally]]:
-        finder: PhraseFinder = findings.notes["literal"]
-        if len(finder.trail):
+        if finder := findings.notes["literal"]:
             literal, matches = finder.literal_matches(content)
             counts = dict(zip(("frequency", "documents"), matches.counts(literal.parts), strict=True))
             yield 0, Tally(matches.present.rows.astype(np.uint64), counts, {}, content.segment.owner)

@@ -9,8 +9,8 @@ import pyarrow.compute as pc
 
 from supergram import languages
 from supergram.arrays.keys import ABSENT, KeyIndex
-from supergram.arrays.strings import python_strings
-from supergram.arrays.types import Counts, Keys, Mask
+from supergram.arrays.strings import python_strings, take_strings
+from supergram.arrays.types import Counts, Keys
 from supergram.counting.cooccurrence import CountKnownCompany
 from supergram.counting.matches import PhraseFinder
 from supergram.counting.ngrams import HIGHEST_THRESHOLD
@@ -27,7 +27,7 @@ from supergram.methods.blend.nomination import LONGEST, CountPhrases, SievePhras
 from supergram.methods.blend.scoring import LEAST_LISTED, accepted_by_size, blend, rare_definition_score
 from supergram.methods.blend.signals import Signals
 from supergram.methods.candidates import Candidates
-from supergram.methods.method import Columns, Method
+from supergram.methods.method import KINDS, Columns, Method
 from supergram.methods.user_lists import Texts
 from supergram.results.tables import conform
 from supergram.tokens.characters import LETTER, kinds_in
@@ -74,29 +74,26 @@ class Blend(Method):
 
     def _note_uncovered_definitions(self, findings: Findings) -> Findings:
         """A defined term is listed even if it is too rare for a candidate, or has a shape that none has."""
-        defined = _marked(findings, "term", abbreviated=False)
+        language, defined = findings.language, python_strings(findings.notes["defined"])
+        keys = self.entry_keys(findings.notes["defined"], language)
         # A formula defines "A", and a rule of construction "and". Neither is a term.
-        stop_words = pa.array(languages.word_list(findings.language, "stop_words.txt"), pa.string())
-        is_word = pc.and_not(
-            pc.greater(pc.utf8_length(defined), 1), pc.is_in(pc.utf8_lower(defined), stop_words)
-        )
-        defined = defined.filter(is_word)
-        keys = self.entry_keys(defined, findings.language)
-        uncovered = np.flatnonzero(findings.candidates.index.find(keys) == ABSENT)
-        terms = [
-            " ".join(tidy(term).split())
-            for term in python_strings(defined.take(uncovered[KeyIndex(keys[uncovered]).firsts]))
-        ]
-        finder = PhraseFinder.of(self.phrases(terms, findings.language).literal())
-        return replace(findings, notes=findings.notes | {"literal": finder, "literal_terms": terms})
+        stop_words = set(languages.word_list(language, "stop_words.txt"))
+        is_word = np.array([len(term) > 1 and term.lower() not in stop_words for term in defined], bool)
+        uncovered = np.flatnonzero(is_word & (findings.candidates.index.find(keys) == ABSENT))
+        terms = [" ".join(tidy(defined[row]).split()) for row in uncovered[KeyIndex(keys[uncovered]).firsts]]
+        finder = PhraseFinder.of(self.phrases(terms, language).literal()) if terms else None
+        notes = {"defined_keys": keys, "literal": finder, "literal_terms": terms}
+        return replace(findings, notes=findings.notes | notes)
 
     def signals(self, candidates: Candidates) -> Signals:
         findings = candidates.findings
-        pairs = pa.concat_arrays(
-            [_marked(findings, side, abbreviated=True) for side in ("term", "expansion")]
+        pairs = findings.notes["abbreviations"]
+        either_side = pa.concat_arrays([pairs[side].combine_chunks() for side in ("term", "expansion")])
+        is_defined, is_abbreviated = (
+            KeyIndex(keys).find(candidates.tally.keys) != ABSENT
+            for keys in (findings.notes["defined_keys"], self.entry_keys(either_side, findings.language))
         )
-        defined = _marked(findings, "term", abbreviated=False)
-        return Signals(candidates, self._is_marked(candidates, defined), self._is_marked(candidates, pairs))
+        return Signals(candidates, is_defined, is_abbreviated)
 
     def score(self, candidates: Candidates) -> Columns:
         signals = self.signals(candidates)
@@ -109,10 +106,6 @@ class Blend(Method):
             "listed": (scores >= LEAST_LISTED) | signals.is_defined,
             "is_defined": signals.is_defined,
         }
-
-    def _is_marked(self, candidates: Candidates, terms: pa.StringArray) -> Mask:
-        keys = self.entry_keys(terms, candidates.findings.language)
-        return KeyIndex(keys).find(candidates.tally.keys) != ABSENT
 
     def listing(self, candidates: Candidates) -> pa.Table:
         table = super().listing(candidates)
@@ -158,17 +151,9 @@ class Blend(Method):
         return replace(finder, literal=candidates.findings.notes["literal"].only(rows))
 
     def more_tables(self, findings: Findings, **identity: str | None) -> dict[str, pa.Table]:
-        marks = findings.notes["marks"]
-        marks = marks.filter(pc.not_equal(marks["expansion"], ""))
+        marks = findings.notes["abbreviations"]
         return {"abbreviations": conform("abbreviations", marks, abbreviation=marks["term"], **identity)}
 
 
-def _marked(findings: Findings, column: str, *, abbreviated: bool) -> pa.StringArray:
-    marks = findings.notes["marks"]
-    return marks[column].filter(pc.equal(pc.not_equal(marks["expansion"], ""), abbreviated)).combine_chunks()
-
-
 def _kinds(lengths: Counts) -> pa.StringArray:
-    return pa.array(["word", "ngram", "supergram"]).take(
-        (lengths > 1).astype(np.int8) + (lengths >= SHORTEST_CHAIN)
-    )
+    return take_strings(KINDS, (lengths > 1).astype(np.int32) + (lengths >= SHORTEST_CHAIN))

@@ -2,16 +2,18 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 from supergram import languages
 from supergram.arrays.keys import ABSENT, KeyIndex
-from supergram.arrays.strings import hash_affixes, hash_strings, take_strings
+from supergram.arrays.strings import count_bytes, hash_affixes, hash_strings, take_strings
 from supergram.arrays.types import Indices, Mask, Scores
-from supergram.counting.word_values import in_word_class
+from supergram.counting.word_values import in_word_class, per_word
 from supergram.lexicon.inflection import singulars
 from supergram.methods.blend.forms import LONGEST_WORD
 from supergram.methods.candidates import Candidates
@@ -21,6 +23,7 @@ _FAMILY_LETTERS = 6
 _SHORTEST_PIECE, _SHORTEST_REST = 4, 3
 _STRONG_FREQUENCY = 5
 _NEIGHBOUR_BITS = 64
+_IS_OTHER_STOP_WORD = np.arange(256) == ord("O")
 
 
 @dataclass(frozen=True)
@@ -43,7 +46,7 @@ class Signals:
             candidates.frequency - candidates.tally["starts_sentence"] + 0.5
         )
         dilution = np.minimum(3 / candidates.lengths, 1) ** 2  # Links are natural in a long term.
-        has_conjunction = pc.match_substring(words.patterns, "O").to_numpy(zero_copy_only=False)
+        has_conjunction = count_bytes(words.patterns, _IS_OTHER_STOP_WORD) > 0
         modifiers = self._edge(head=False)
         return {
             ("length", "word"): is_word,
@@ -115,7 +118,10 @@ class Signals:
 
     @cached_property
     def _singulars(self) -> pa.StringArray:
-        return singulars(self.candidates.content.segment.vocabulary.words, self._language)
+        return pa.array(
+            per_word(_singular_objects, self.candidates.content.segment.vocabulary, self._language),
+            pa.string(),
+        )
 
     @cached_property
     def _distinct(self) -> KeyIndex:
@@ -181,8 +187,8 @@ class Signals:
 
     @property
     def _is_vague(self) -> Mask:
-        vague = pa.array(languages.grammar(self._language, "vague_words").split(), pa.string())
-        return pc.is_in(self._singulars, vague).to_numpy(zero_copy_only=False) | self._in_class("vague_words")
+        singular = self.candidates.content.segment.vocabulary._replace(hashes=hash_strings(self._singulars))
+        return in_word_class(singular, self._language, "vague_words") | self._in_class("vague_words")
 
     @property
     def _is_structure(self) -> Mask:
@@ -194,3 +200,7 @@ class Signals:
 
     def _in_class(self, name: str) -> Mask:
         return in_word_class(self.candidates.content.segment.vocabulary, self._language, name)
+
+
+def _singular_objects(words: pa.StringArray, language: str) -> NDArray[Any]:
+    return singulars(words, language).to_numpy(zero_copy_only=False)
