@@ -5,6 +5,7 @@ NUMBA_CACHE_DIR, to the same values here and at run time.
 """
 
 import importlib
+import re
 from pathlib import Path
 
 from supergram.arrays.kernel import compile_all
@@ -13,7 +14,7 @@ from supergram.arrays.kernel import compile_all
 def precompile() -> None:
     package = Path(__file__).parent
     for path in sorted(package.rglob("*.py")):
-        if "\n@kernel\n" in path.read_text(encoding="utf-8"):
+        if re.search(r"^@\w*kernel$", path.read_text(encoding="utf-8"), re.MULTILINE):
             steps = path.relative_to(package.parent).with_suffix("").parts
             importlib.import_module(".".join(steps).removesuffix(".__init__"))
     compile_all()

@@ -70,10 +70,13 @@ PIECES = [
     "ca",
     "iv",
     "of",
+    "seventh",
+    "fourteenletter",
 ]
 
 
 @settings(max_examples=500)
-@given(st.lists(st.sampled_from(PIECES), max_size=25).map("".join))
-def test_tokens_equal_the_plain_version(text):
+@given(st.lists(st.sampled_from(PIECES), max_size=25).map("".join), st.sampled_from(["", " " * 20]))
+def test_tokens_equal_the_plain_version(text, padding):
+    text += padding  # Near the end of a text, the scanner takes no short cut.
     assert tokens(text) == [tuple(token) for token in plain_cps2.tokens(text, STOP_WORDS, INVALID_WORDS)]

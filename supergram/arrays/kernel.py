@@ -16,6 +16,7 @@ R = TypeVar("R")
 _log = logging.getLogger(__name__)
 _compiling = threading.RLock()
 _kernels: list[Callable[..., Any]] = []
+_brief: set[Callable[..., Any]] = set()
 _ready: dict[Callable[..., Any], Callable[..., Any]] = {}
 
 
@@ -35,6 +36,12 @@ def kernel(function: Callable[P, R]) -> Callable[P, R]:
     return call
 
 
+def brief_kernel(function: Callable[P, R]) -> Callable[P, R]:
+    """A kernel that keeps the GIL, for calls so short and many that handing it over would cost more."""
+    _brief.add(function)
+    return kernel(function)
+
+
 def compile_all() -> None:
     """Compile or load every kernel that has been imported."""
     for function in _kernels:
@@ -47,7 +54,7 @@ def _prepare(function: Callable[..., Any]) -> None:
             return
         hints = get_type_hints(function, include_extras=True)
         signature = tuple(_numba_type(hint) for name, hint in hints.items() if name != "return")
-        dispatcher = numba.njit(nogil=True)(function)
+        dispatcher = numba.njit(nogil=function not in _brief)(function)
         with suppress(RuntimeError):  # Neither the install nor the home folder is writable.
             dispatcher.enable_caching()
         with event.install_listener("numba:compile", _Announcement()):

@@ -1,11 +1,12 @@
 """The places where a definition may stand, found in one quick pass so that no pattern reads a whole text."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from supergram.arrays.kernel import inlined, kernel
+from supergram.arrays.kernel import brief_kernel, inlined
 from supergram.arrays.types import Indices, Mask
 
 # A cue is spotted by a hash of its first letters, each of which shifts the earlier ones up and at last out.
@@ -24,21 +25,19 @@ class LandmarkFinder:
     def __init__(self, cues: Sequence[str], quotes: str, reach: int) -> None:
         """A quote is early within `reach` characters of its line feed."""
         assert all(len(cue) >= _LETTERS for cue in cues)
-        self._cues, self._reach = cues, reach
+        self._cues, self._reach = re.compile("|".join(map(re.escape, cues)) or "(?!)"), reach
         self._is_cue, self._is_quote = np.zeros((2, _TABLE_SIZE), bool)
         self._is_cue[[_hash_of(_codes(cue[:_LETTERS])) for cue in cues]] = True
         self._is_quote[_codes(quotes)] = True
 
     def find(self, text: str) -> Landmarks:
         starts, lines = _spot(_codes(text), self._is_cue, self._is_quote, self._reach)
-        cues = [
-            (at, at + len(cue)) for at in starts.tolist() for cue in self._cues if text.startswith(cue, at)
-        ]
-        return Landmarks(cues, lines.tolist())
+        found = filter(None, (self._cues.match(text, at) for at in starts.tolist()))
+        return Landmarks([cue.span() for cue in found], lines.tolist())
 
 
 def _codes(text: str) -> Indices:
-    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.int32)
+    return np.array([text]).view(np.int32)
 
 
 @inlined
@@ -46,7 +45,7 @@ def _hash_in(value: np.uint16, code: np.int32) -> np.uint16:
     return np.uint16((value << _SHIFT) ^ code)
 
 
-@kernel
+@brief_kernel
 def _hash_of(codes: Indices) -> int:
     value = np.uint16(0)
     for code in codes:
@@ -54,7 +53,7 @@ def _hash_of(codes: Indices) -> int:
     return int(value)
 
 
-@kernel
+@brief_kernel
 def _spot(codes: Indices, is_cue: Mask, is_quote: Mask, reach: int) -> tuple[Indices, Indices]:
     """Where a cue may start, and the line feeds that may have an early quote. Both tables are by 16 bits."""
     starts, lines = np.empty(len(codes), np.int32), np.empty(len(codes), np.int32)

@@ -26,7 +26,10 @@ STARTS_LINE = LINE_BREAK
 STARTS_SENTENCE = 1
 
 _IN_WORD = ALPHANUMERIC | MARK | INVISIBLE
-_OPEN, _CLOSE, _FULL_STOP, _QUESTION, _EXCLAMATION, _SMALL_A, _SMALL_Z = b"().?!az"
+_MAY_JOIN = MARK | INVISIBLE | HYPHEN | APOSTROPHE
+_PLAIN_BYTES = 16
+_ZERO, _ONE, _EACH_BYTE = np.uint64(0), np.uint64(1), np.uint64(0x0101010101010101)
+_SPACE, _OPEN, _CLOSE, _FULL_STOP, _QUESTION, _EXCLAMATION, _SMALL_A, _SMALL_Z = b" ().?!az"
 _HASH_FACTOR = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -101,6 +104,40 @@ def _token(text: Bytes, kinds: Bytes, at: int, stop: int) -> tuple[int, np.uint6
 
 
 @inlined
+def _eight(data: Bytes, at: np.uint64) -> np.uint64:
+    """Eight bytes as one number, the first lowest. It compiles to a single load."""
+    value = _ZERO
+    for step in range(8):
+        value |= np.uint64(data[at + np.uint64(step)]) << np.uint64(8 * step)
+    return value
+
+
+@inlined
+def _run(kinds: np.uint64) -> tuple[np.uint64, bool]:
+    """Of eight kinds: a mask of the leading letters and digits, and whether all are."""
+    others = ~(kinds | kinds >> _ONE) & _EACH_BYTE  # LETTER and DIGIT are the two lowest bits.
+    return (others & (_ZERO - others)) - _ONE, others == _ZERO
+
+
+@inlined
+def _plain_token(text: Bytes, kinds: Bytes, at: np.uint64) -> tuple[np.uint64, np.uint64]:
+    """The length and a hash of a short ASCII word or symbol, without a loop. For any other token, length 0.
+
+    A form that is met both here and in `_token` gets two numbers, which does no harm.
+    """
+    mask, goes_on = _run(_eight(kinds, at))
+    mask |= np.uint64(0xFF)
+    next_mask = _run(_eight(kinds, at + np.uint64(8)))[0] * np.uint64(goes_on)
+    length = (((mask & _EACH_BYTE) + (next_mask & _EACH_BYTE)) * _EACH_BYTE) >> np.uint64(56)
+    head, tail = _eight(text, at) & mask, _eight(text, at + np.uint64(8)) & next_mask
+    is_ascii = (head | tail) & (_EACH_BYTE << np.uint64(7)) == _ZERO
+    is_plain = (
+        is_ascii & (length < _PLAIN_BYTES) & (text[at] != _OPEN) & (kinds[at + length] & _MAY_JOIN == 0)
+    )
+    return length * np.uint64(is_plain), ((head * _HASH_FACTOR) ^ tail) * _HASH_FACTOR
+
+
+@inlined
 def _most_tokens(kinds: Bytes) -> int:
     """Apart from the first of each text, no token starts with a space or between two letters or digits."""
     count = 0
@@ -123,7 +160,7 @@ def _scan(
         np.empty(room, np.int32),
     )
     bounds = np.empty(len(text_bounds), np.int32)
-    count = bounds[0] = 0
+    count, bounds[0] = _ZERO, 0
     for row in range(len(text_bounds) - 1):
         at, stop = int(text_bounds[row]), int(text_bounds[row + 1])
         offset, gap, after_stop = 0, AFTER_SPACE | STARTS_LINE, False
@@ -134,11 +171,19 @@ def _scan(
                 offset += _starts_character(byte)
                 at += 1
                 continue
-            if gap & STARTS_LINE or (after_stop and gap and not _SMALL_A <= byte <= _SMALL_Z):
-                gap |= STARTS_SENTENCE
-            end, hashes[count], characters = _token(text, kinds, at, stop)
-            first_bytes[count], last_bytes[count], starts[count], flags[count] = at, end, offset, gap
+            ends_sentence = after_stop & (gap != 0) & ((byte < _SMALL_A) | (byte > _SMALL_Z))
+            gap |= STARTS_SENTENCE * ((gap & STARTS_LINE != 0) | ends_sentence)
+            length, value = (
+                _plain_token(text, kinds, np.uint64(at)) if at + _PLAIN_BYTES < stop else (_ZERO, _ZERO)
+            )
+            end, characters = at + np.int64(length), np.int64(length)
+            if not length:
+                end, value, characters = _token(text, kinds, at, stop)
+            hashes[count], first_bytes[count], last_bytes[count] = value, at, end
+            starts[count], flags[count] = offset, gap
             after_stop = (byte == _FULL_STOP) | (byte == _QUESTION) | (byte == _EXCLAMATION)
-            at, offset, gap, count = end, offset + characters, 0, count + 1
+            has_space = (end < stop) & (text[np.uint32(min(end, stop - 1))] == _SPACE)
+            at, offset, gap = end + has_space, offset + characters + has_space, AFTER_SPACE * has_space
+            count += _ONE
         bounds[row + 1] = count
     return hashes[:count], first_bytes[:count], last_bytes[:count], starts[:count], flags[:count], bounds
