@@ -84,9 +84,7 @@ def growth(texts: Iterator[str], marks: list[int]) -> list[list[str]]:
     seen: tuple[list[np.ndarray], ...] = ([], [])
     for text in texts:
         segment = tokenize(pa.array([text]), "en")
-        content = Content.of(
-            segment, segment.vocabulary.hashes, roles_of(segment.vocabulary, "en", Settings())
-        )
+        content = Content(segment, segment.vocabulary.hashes, roles_of(segment.vocabulary, "en", Settings()))
         for windows in content.windows(4):
             seen[windows.length > 1].append(windows.keys.copy())
         if marks and (words := words + segment.size.words) >= marks[0]:

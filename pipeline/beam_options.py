@@ -1,7 +1,6 @@
 """Beam's own options on our command line, and the runner that they choose."""
 
 import argparse
-import os
 from typing import Any
 
 import apache_beam as beam
@@ -12,6 +11,7 @@ from apache_beam.runners.runner import create_runner
 from apache_beam.transforms.core import CallableWrapperDoFn
 
 from pipeline.dataflow import prepare_for_dataflow
+from pipeline.process import cores
 from supergram.errors import UsageError
 
 # DirectRunner would first try to download Prism, so these names all mean FnApiRunner.
@@ -94,7 +94,7 @@ def make_pipeline(flags: list[str], workers: int | None) -> beam.Pipeline:
         direct = options.view_as(DirectOptions)
         if workers or not any(flag.startswith("--direct_num_workers") for flag in flags):
             # In memory, each worker is a thread of this process, and the kernels release the GIL.
-            direct.direct_num_workers = workers or _cores()
+            direct.direct_num_workers = workers or cores()
         return beam.Pipeline(FnApiRunner(), options)
     if workers:
         raise UsageError(f"--workers is for the local runner. {runner} has options of its own.")
@@ -109,7 +109,3 @@ def runs_in_process(pipeline: beam.Pipeline) -> bool:
     direct = pipeline.options.view_as(DirectOptions)
     is_plain = direct.direct_running_mode == "in_memory" and not direct.direct_runner_bundle_repeat
     return isinstance(pipeline.runner, FnApiRunner) and is_plain
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -6,7 +6,7 @@ import os
 import sys
 from importlib.abc import MetaPathFinder
 
-_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8
 
 
 def tune_process() -> None:
@@ -20,6 +20,12 @@ def tune_process() -> None:
         # Each batch needs the same few arrays again, so keep them rather than fault them in anew.
         mallopt(_M_MMAP_THRESHOLD, 32 << 20)
         mallopt(_M_TRIM_THRESHOLD, 128 << 20)
+        # Each stage starts new threads, which would each get a heap of their own to fill.
+        mallopt(_M_ARENA_MAX, max(cores() // 2, 1))
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def skip_optional_imports() -> None:

@@ -5,7 +5,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from supergram.corpus.parts import well_formed
-from supergram.counting.matches import PhraseFinder, whole_keys
+from supergram.counting.matches import LiteralFinder, PhraseFinder, whole_keys
 from supergram.counting.occurrences import TermFinder
 from supergram.errors import UsageError
 from supergram.methods import method_for
@@ -59,5 +59,5 @@ def _finder_of(table: pa.Table, method: Method, language: str) -> TermFinder:
     is_literal = ~whole_keys(phrases)[1][: len(terms)]
     if not is_literal.any():
         return TermFinder(terms, finder)
-    literal = method.phrases(terms.filter(is_literal), language).literal()
-    return TermFinder(terms, finder, PhraseFinder.of(literal, rows[is_literal]))
+    literal = method.phrases(terms.filter(is_literal), language)
+    return TermFinder(terms, finder, LiteralFinder.of(literal, rows[is_literal]))

@@ -14,6 +14,7 @@ from supergram.arrays.types import Counts, Indices, Keys, Mask
 from supergram.counting.roles import BREAK, CONTENT
 from supergram.counting.tally import count_in_units
 from supergram.counting.windows import Content
+from supergram.tokens.segment import Segment
 
 
 class Present(NamedTuple):
@@ -49,8 +50,8 @@ class Matches:
         return Present(*_number_rows(self.rows, int(self.rows.max(initial=0)) + 1))
 
     def counts(self, units: Indices) -> tuple[Counts, Counts]:
-        """For each row that occurs, its frequency, and the units that hold it. `units` is by position."""
-        return count_in_units(self.present.groups, units.take(self.firsts), len(self.present.rows))
+        """For each row that occurs, its frequency and the units that hold it, given each match's unit."""
+        return count_in_units(self.present.groups, units, len(self.present.rows))
 
 
 def whole_keys(phrases: Content) -> tuple[Keys, Mask]:
@@ -79,7 +80,6 @@ class PhraseFinder:
     trail: KeyIndex
     rows: Indices
     goes_on: Mask
-    words: KeyIndex | None = None
 
     @classmethod
     def of(cls, phrases: Content, owners: Indices | None = None) -> "PhraseFinder":
@@ -98,7 +98,7 @@ class PhraseFinder:
         listed = whole[trail.firsts[trail.firsts < len(whole)]]
         rows[: len(listed)] = listed if owners is None else owners[listed]
         goes_on[trail.groups[len(whole) :]] = True
-        return cls(KeyIndex(trail.distinct.copy()), rows, goes_on, KeyIndex(phrases.form_keys))
+        return cls(KeyIndex(trail.distinct.copy()), rows, goes_on)
 
     def only(self, rows: Counts) -> "PhraseFinder":
         """Finds the given rows, each under its place among them. Those that are ABSENT hold a place."""
@@ -106,14 +106,6 @@ class PhraseFinder:
         places[rows] = np.arange(len(rows))
         places[ABSENT] = ABSENT
         return replace(self, rows=places.take(self.rows))
-
-    def literal_matches(self, content: Content) -> tuple[Content, Matches]:
-        """For a finder of `Content.literal` phrases. Tokens that none of them holds are passed over."""
-        assert self.words is not None
-        hashes = content.segment.vocabulary.hashes
-        roles = np.where(self.words.find(hashes) == ABSENT, BREAK, CONTENT).astype(np.uint8)
-        literal = Content.of(content.segment, hashes, roles)
-        return literal, self.matches(literal)
 
     def matches(self, content: Content) -> Matches:
         """Each round keeps the windows that are on the trail, and makes them one word longer."""
@@ -125,6 +117,33 @@ class PhraseFinder:
         firsts, steps = (np.concatenate(column) for column in zip(*levels, strict=True))
         bounds = bounds_of(np.array([len(own) for own, _ in levels]))
         return Matches(*_in_order(firsts, self.rows.take(steps), bounds, len(content)))
+
+
+@dataclass(frozen=True)
+class LiteralFinder:
+    """Finds phrases of any tokens at all, word for word. `words` and `owners` are by token of a phrase."""
+
+    phrases: PhraseFinder
+    words: Keys
+    owners: Indices
+
+    @classmethod
+    def of(cls, phrases: Content, owners: Indices | None = None) -> "LiteralFinder":
+        literal = phrases.literal()
+        return cls(PhraseFinder.of(literal, owners), literal.keys, literal.parts)
+
+    def only(self, rows: Counts) -> "LiteralFinder":
+        return replace(self, phrases=self.phrases.only(rows))
+
+    def matches(self, segment: Segment) -> Matches:
+        """In tokens. Such phrases are rare, so it looks only at the words of those that could be here."""
+        vocabulary = KeyIndex(segment.vocabulary.hashes)
+        found = vocabulary.find(self.words)
+        lacks_a_word = np.bincount(self.owners, found == ABSENT) > 0
+        roles = np.full(len(vocabulary), BREAK, np.uint8)
+        roles[found[~lacks_a_word[self.owners]]] = CONTENT
+        content = Content(segment, segment.vocabulary.hashes, roles.take(vocabulary.groups))
+        return self.phrases.matches(content).in_tokens(content)
 
 
 @kernel

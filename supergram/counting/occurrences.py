@@ -5,9 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 
+from supergram.arrays.kernel import kernel
 from supergram.arrays.strings import take_strings
-from supergram.arrays.types import Indices
-from supergram.counting.matches import Matches, PhraseFinder
+from supergram.arrays.types import Counts, Indices
+from supergram.counting.matches import LiteralFinder, Matches, PhraseFinder
 from supergram.counting.windows import Content
 from supergram.results.tables import SCHEMAS
 
@@ -21,15 +22,14 @@ _SCHEMA = pa.schema(
 class TermFinder:
     terms: pa.StringArray
     phrases: PhraseFinder
-    literal: PhraseFinder | None = None
+    literal: LiteralFinder | None = None
 
     def occurrences(self, content: Content) -> pa.Table:
         """Rows of the `occurrences` table, in the text's order. Strings are dictionary-encoded, for speed."""
         segment = content.segment
         matches = self.phrases.matches(content).in_tokens(content)
         if self.literal:
-            literal, more = self.literal.literal_matches(content)
-            matches = _merged(matches, more.in_tokens(literal))
+            matches = _merged(matches, self.literal.matches(segment))
         parts, starts, ends = segment.locate(matches.firsts, matches.lasts)
         columns = [
             _encoded(parts, segment.parts.documents),
@@ -44,9 +44,20 @@ class TermFinder:
 def _merged(many: Matches, few: Matches) -> Matches:
     if not len(few.rows):
         return many
-    spans, other_spans = (side.firsts.astype(np.int64) << 32 | side.lasts for side in (many, few))
-    places = np.searchsorted(spans, other_spans, side="right")
+    places = _places(many.firsts, many.lasts, few.firsts, few.lasts)
     return Matches(*(np.insert(column, places, other) for column, other in zip(many, few, strict=True)))
+
+
+@kernel
+def _places(firsts: Indices, lasts: Indices, new_firsts: Indices, new_lasts: Indices) -> Counts:
+    """Where each new span belongs among the others. Both are in order."""
+    places = np.empty(len(new_firsts), np.int64)
+    place = 0
+    for new in range(len(places)):
+        while place < len(firsts) and (firsts[place], lasts[place]) <= (new_firsts[new], new_lasts[new]):
+            place += 1
+        places[new] = place
+    return places
 
 
 def _encoded(indices: Indices, strings: pa.StringArray) -> pa.DictionaryArray:

@@ -27,7 +27,7 @@ class CountInCorpora(Pass):
         matches = findings.matches(content)
         present = matches.present
         units, unit_count, is_sectioned = _units(content, findings)
-        frequency, documents = matches.counts(units)
+        frequency, documents = matches.counts(units.take(matches.firsts))
         keys = np.append(present.rows.astype(np.uint64) + np.uint64(1), _ALL_UNITS)
         sums = {"frequency": np.append(frequency, 0), "documents": np.append(documents, unit_count)}
         owner = 0 if is_sectioned else content.segment.owner

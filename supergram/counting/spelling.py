@@ -27,9 +27,8 @@ class SpellCandidates(Pass):
     def scan(self, content: Content, findings: Findings) -> Iterator[tuple[int, Spelled]]:
         tally, vocabulary = _to_spell(findings), content.segment.vocabulary
         rows = tally.rows_in(content.segment.id)
-        positions, lengths = tally["position"][rows], tally["length"][rows]
         words = vocabulary.cased() if self.keep_case else vocabulary.words
-        firsts, lasts = content.tokens.take(positions), content.tokens.take(positions + lengths - 1)
+        firsts, lasts = tally["first"].take(rows), tally["last"].take(rows)
         yield (
             0,
             (rows, strings_of(*_spell(firsts, lasts, content.segment.tokens.forms, *utf8_buffers(words)))),

@@ -22,8 +22,8 @@ class Tally:
     """One row per key. Merging adds up `sums`, and takes `samples` from any one of the key's rows.
     Unsigned `sums` are sets of bits, and are joined instead.
 
-    The samples `segment`, `position` and `length` lead to one occurrence, so that no text need be
-    carried before the threshold. `owner` is that of the segment counted.
+    The samples `segment`, and the `first` and `last` token, lead to one occurrence, so that no text need be
+    carried before the threshold. `length` is in content words, and `owner` is that of the segment counted.
     """
 
     keys: Keys
@@ -111,8 +111,12 @@ def count_windows(
 
 
 def samples_at(content: Content, positions: Indices, lengths: NDArray[Any]) -> dict[str, NDArray[Any]]:
-    segments = np.full(len(positions), content.segment.id)
-    return {"segment": segments, "position": positions, "length": lengths.astype(np.uint8)}
+    return {
+        "segment": np.full(len(positions), content.segment.id),
+        "first": content.tokens.take(positions),
+        "last": content.tokens.take(positions + lengths - 1),
+        "length": lengths.astype(np.uint8),
+    }
 
 
 def concatenate(tallies: Sequence[Tally]) -> Tally:

@@ -51,20 +51,28 @@ class Content:
     segment: Segment
     form_keys: Keys
     form_roles: Bytes
-    tokens: Indices
-    forms: Indices
-    links: Keys
-    scales: Keys
     _remembered: dict[str, Any] = field(default_factory=dict, repr=False)
 
-    @classmethod
-    def of(cls, segment: Segment, form_keys: Keys, form_roles: Bytes) -> "Content":
-        return cls(
-            segment,
-            form_keys,
-            form_roles,
-            *_content(segment.tokens.forms, segment.tokens.flags, form_keys, form_roles),
-        )
+    @cached_property
+    def _arrays(self) -> tuple[Indices, Indices, Keys, Keys]:
+        """Left until they are needed, since spelling needs only the segment."""
+        return _content(self.segment.tokens.forms, self.segment.tokens.flags, self.form_keys, self.form_roles)
+
+    @property
+    def tokens(self) -> Indices:
+        return self._arrays[0]
+
+    @property
+    def forms(self) -> Indices:
+        return self._arrays[1]
+
+    @property
+    def links(self) -> Keys:
+        return self._arrays[2]
+
+    @property
+    def scales(self) -> Keys:
+        return self._arrays[3]
 
     def __len__(self) -> int:
         return len(self.tokens)
@@ -105,7 +113,7 @@ class Content:
     def literal(self, form_keys: Keys | None = None) -> "Content":
         """The same segment with every token as content, by default each with the key of its own word."""
         keys = self.segment.vocabulary.hashes if form_keys is None else form_keys
-        return Content.of(self.segment, keys, np.full(len(keys), CONTENT, np.uint8))
+        return Content(self.segment, keys, np.full(len(keys), CONTENT, np.uint8))
 
     def keys_between(self, firsts: Indices, lasts: Indices) -> Keys:
         """The key of the window from each first position to its last."""

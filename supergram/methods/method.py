@@ -78,7 +78,7 @@ class Method(ABC):
 
     def content(self, segment: Segment) -> Content:
         segment = self.viewed(segment)
-        return Content.of(segment, segment.view.keys, segment.view.roles)
+        return Content(segment, segment.view.keys, segment.view.roles)
 
     def threshold(self, words: int) -> int:
         return threshold_for(words)

@@ -45,7 +45,12 @@ class CountContexts(AddColumns):
         table, left, right = _tabulate(
             present.groups, len(present.rows), firsts, lasts, tokens.forms, tokens.flags, *_by_form(content)
         )
-        values = (*matches.counts(content.parts), *table.reshape(-1, _WIDTH).T, left, right)
+        values = (
+            *matches.counts(content.parts.take(matches.firsts)),
+            *table.reshape(-1, _WIDTH).T,
+            left,
+            right,
+        )
         sums = dict(zip(self.columns(findings), values, strict=True))
         tally = Tally(findings.candidates.keys.take(present.rows), sums, {}, content.segment.owner)
         return tally.shards(findings.shard_count)

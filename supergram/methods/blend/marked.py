@@ -44,12 +44,13 @@ class GatherMarks(Pass):
 
 
 class CountLiterally(Pass):
-    """Notes `literal_counts`, by row of the note `literal`: a finder of terms that hold any tokens at all."""
+    """Notes `literal_counts`, by row of the note `literal`: a LiteralFinder, if one is needed."""
 
     def scan(self, content: Content, findings: Findings) -> Iterator[tuple[int, Tally]]:
         if finder := findings.notes["literal"]:
-            literal, matches = finder.literal_matches(content)
-            counts = dict(zip(("frequency", "documents"), matches.counts(literal.parts), strict=True))
+            matches = finder.matches(content.segment)
+            parts = content.segment.locate(matches.firsts, matches.lasts)[0]
+            counts = dict(zip(("frequency", "documents"), matches.counts(parts), strict=True))
             yield 0, Tally(matches.present.rows.astype(np.uint64), counts, {}, content.segment.owner)
 
     def conclude(self, shards: Iterable[tuple[int, Tally]], findings: Findings) -> Findings:

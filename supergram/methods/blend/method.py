@@ -12,7 +12,7 @@ from supergram.arrays.keys import ABSENT, KeyIndex
 from supergram.arrays.strings import python_strings, take_strings
 from supergram.arrays.types import Counts, Keys
 from supergram.counting.cooccurrence import CountKnownCompany
-from supergram.counting.matches import PhraseFinder
+from supergram.counting.matches import LiteralFinder
 from supergram.counting.ngrams import HIGHEST_THRESHOLD
 from supergram.counting.occurrences import TermFinder
 from supergram.counting.passes import Findings, Step
@@ -81,7 +81,7 @@ class Blend(Method):
         is_word = np.array([len(term) > 1 and term.lower() not in stop_words for term in defined], bool)
         uncovered = np.flatnonzero(is_word & (findings.candidates.index.find(keys) == ABSENT))
         terms = [" ".join(tidy(defined[row]).split()) for row in uncovered[KeyIndex(keys[uncovered]).firsts]]
-        finder = PhraseFinder.of(self.phrases(terms, language).literal()) if terms else None
+        finder = LiteralFinder.of(self.phrases(terms, language)) if terms else None
         notes = {"defined_keys": keys, "literal": finder, "literal_terms": terms}
         return replace(findings, notes=findings.notes | notes)
 
