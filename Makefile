@@ -71,7 +71,7 @@ $(PEERS)/.installed:
 	$(PEERS)/bin/pip install --quiet jate==3.3.0 yake==0.7.3
 	touch $@
 
-bench-features: $(VENV)/.product
+bench-features: $(VENV)/.bench
 	$(BIN)/python -m benchmarks.features $(DATA)
 
 bench-scale: $(VENV)/.product

@@ -2,9 +2,6 @@
 
 import argparse
 import bz2
-import csv
-import json
-import tempfile
 import time
 from collections import defaultdict
 from collections.abc import Callable, Sequence
@@ -16,8 +13,6 @@ from benchmarks import markdown
 from benchmarks.commands import SAMPLE
 from supergram.reading.corpus import whole
 from supergram.reading.formats import FORMATS
-
-_COLLECTION_CHARACTERS = 10_000_000
 
 
 def best_cpu_seconds(work: Callable[[], object], runs: int = 3) -> float:
@@ -33,30 +28,6 @@ def read_all(paths: Sequence[Path]) -> list[str]:
     return [
         item.text for item in supergram.read(*paths).stream(whole) if isinstance(item, supergram.Document)
     ]
-
-
-def write_samples(texts: list[str], folder: Path) -> list[Path]:
-    """The same texts in each format that real samples seldom come in."""
-    import openpyxl
-    import pyarrow as pa
-    import pyarrow.parquet as pq
-
-    whole_text = "\n".join(texts)
-    whole_text = (whole_text * (_COLLECTION_CHARACTERS // len(whole_text) + 1))[:_COLLECTION_CHARACTERS]
-    rows = [(str(at), whole_text[at : at + 20_000]) for at in range(0, len(whole_text), 20_000)]
-    records = [{"id": name, "text": text} for name, text in rows]
-    (folder / "a.txt").write_text(whole_text, encoding="utf-8")
-    (folder / "a.md").write_text(whole_text[:1_000_000].replace("\n", "\n\n"), encoding="utf-8")
-    (folder / "a.jsonl").write_text("\n".join(map(json.dumps, records)))
-    with open(folder / "a.csv", "w", encoding="utf-8", newline="") as file:
-        csv.writer(file).writerows([("id", "text"), *rows])
-    pq.write_table(pa.Table.from_pylist(records), folder / "a.parquet")
-    workbook = openpyxl.Workbook(write_only=True)
-    sheet = workbook.create_sheet()
-    for name, text in [("id", "text"), *rows]:
-        sheet.append([name, " ".join(text.split())])
-    workbook.save(folder / "a.xlsx")
-    return sorted(folder.iterdir())
 
 
 def reader_rows(paths: Sequence[Path]) -> list[list[str]]:
@@ -113,8 +84,7 @@ def main() -> None:
     paths = [
         path for folder in parser.parse_args().folders for path in sorted(folder.rglob("*")) if path.is_file()
     ]
-    with tempfile.TemporaryDirectory(prefix="supergram-readers-") as scratch:
-        rows = reader_rows([*paths, *write_samples(read_all([SAMPLE, *paths]), Path(scratch))])
+    rows = reader_rows([SAMPLE, *paths])
     print(markdown.table(["Reader", "Files", "MB", "MB per CPU second", "Words per CPU second"], rows))
     if dumps := list(filter(is_dump, paths)):
         print("\n" + markdown.table(["Wiki markup", "MB per CPU second"], wiki_rows(dumps)))

@@ -176,13 +176,14 @@ def _scan(
             length, value = (
                 _plain_token(text, kinds, np.uint64(at)) if at + _PLAIN_BYTES < stop else (_ZERO, _ZERO)
             )
-            end, characters = at + np.int64(length), np.int64(length)
+            characters = np.int64(length).item()
+            end = at + characters
             if not length:
                 end, value, characters = _token(text, kinds, at, stop)
             hashes[count], first_bytes[count], last_bytes[count] = value, at, end
             starts[count], flags[count] = offset, gap
             after_stop = (byte == _FULL_STOP) | (byte == _QUESTION) | (byte == _EXCLAMATION)
-            has_space = (end < stop) & (text[np.uint32(min(end, stop - 1))] == _SPACE)
+            has_space = (end < stop) & (text[np.uint32(end - (end == stop))] == _SPACE)
             at, offset, gap = end + has_space, offset + characters + has_space, AFTER_SPACE * has_space
             count += _ONE
         bounds[row + 1] = count
