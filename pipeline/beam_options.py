@@ -10,7 +10,7 @@ from apache_beam.runners.portability.fn_api_runner import FnApiRunner
 from apache_beam.runners.runner import create_runner
 from apache_beam.transforms.core import CallableWrapperDoFn
 
-from pipeline.dataflow import prepare_for_dataflow
+from pipeline.dataflow import prepare_for_dataflow, short_name
 from pipeline.process import cores
 from supergram.errors import UsageError
 
@@ -52,15 +52,11 @@ def split_off_beam_flags(arguments: list[str], ours: argparse.ArgumentParser) ->
 
 
 def is_local(runner: str | None) -> bool:
-    return _short_name(runner) in _LOCAL_RUNNERS
-
-
-def _short_name(runner: str | None) -> str:
-    return (runner or "direct").lower().rpartition(".")[2].removesuffix("runner")
+    return short_name(runner) in _LOCAL_RUNNERS
 
 
 def _require_job_server(runner: str, options: PipelineOptions) -> None:
-    name = _short_name(runner)
+    name = short_name(runner)
     if name != "portable" and name not in _JOB_SERVERS:
         return
     given = options.get_all_options()

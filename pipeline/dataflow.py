@@ -24,9 +24,12 @@ _MACHINE, _CORES = "n2-standard-4", 4  # With 4 GB a core.
 _NEED_THE_NETWORK = ("update", "requirements_file", "setup_file", "prebuild_sdk_container_engine")
 
 
+def short_name(runner: str | None) -> str:
+    return (runner or "direct").lower().rpartition(".")[2].removesuffix("runner")
+
+
 def is_dataflow(options: PipelineOptions) -> bool:
-    runner = options.view_as(StandardOptions).runner or ""
-    return runner.lower().rpartition(".")[2].removesuffix("runner") == "dataflow"
+    return short_name(options.view_as(StandardOptions).runner) == "dataflow"
 
 
 def is_dry_run(options: PipelineOptions) -> bool:

@@ -3,7 +3,6 @@
 import argparse
 import re
 from dataclasses import fields
-from datetime import UTC, datetime
 from typing import Any
 
 from supergram.methods import DEFAULT_METHOD, METHODS
@@ -77,12 +76,3 @@ def duration(text: str) -> int:
     if not (match := re.fullmatch(r"([1-9]\d{0,8})([smhd])", text.lower())):
         raise argparse.ArgumentTypeError(f"must be a time such as 30s, 10m, 1h or 1d, not {text!r}")
     return int(match[1]) * {"s": 1, "m": 60, "h": 3600, "d": 86_400}[match[2]]
-
-
-def moment(text: str) -> datetime:
-    """Without a zone, it is in UTC."""
-    try:
-        given = datetime.fromisoformat(text)
-    except ValueError:
-        raise argparse.ArgumentTypeError(f"must be a date such as 2027-01-31, not {text!r}") from None
-    return given if given.tzinfo else given.replace(tzinfo=UTC)

@@ -1,6 +1,5 @@
 """The top terms of a result, as text."""
 
-from datetime import datetime
 from itertools import groupby, islice
 
 import pyarrow as pa
@@ -30,11 +29,9 @@ def term_listing(result: Result, top: int, most_lists: int | None = None, **equa
     return "\n\n".join(blocks)
 
 
-def change_listing(result: Result, top: int, since: datetime | None, **equal_to: str | None) -> str:
+def change_listing(result: Result, top: int, since: str | None, **equal_to: str | None) -> str:
     """For each run, the largest changes of each kind."""
-    changes = rows_where(result.changes, **equal_to)
-    if since:
-        changes = changes.filter(pc.greater_equal(changes["time"], pa.scalar(since, changes["time"].type)))
+    changes = rows_where(result.changes_since(since) if since else result.changes, **equal_to)
     changes = changes.append_column("size", pc.abs(pc.subtract(changes["after"], changes["before"])))
     order = [("run", "descending"), ("change", "descending"), ("size", "descending"), ("term", "ascending")]
     blocks = []

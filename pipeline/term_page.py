@@ -3,6 +3,7 @@
 import difflib
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -13,6 +14,7 @@ from supergram.exports.entries import entries_of
 from supergram.methods.blend.reasons import explain
 from supergram.results.contexts import contexts_of
 from supergram.results.result import Result
+from supergram.results.tables import every_form
 from supergram.tokens.spelling import comparable
 
 _FIGURES = ("rank", "kind", "frequency", "documents", "score", "c_value", "pmi", "swf", "cps2")
@@ -55,14 +57,12 @@ def _glossary(result: Result, entries: pa.Table, document: str | None) -> list[s
 
 def _entries(terms: pa.Table, asked: str) -> pa.Table:
     wanted = comparable(asked)
-    spellings, variants = pc.utf8_lower(terms["term"]), terms["variants"].combine_chunks()
-    if len(entries := terms.filter(pc.equal(spellings, wanted))):
-        return entries
-    if len(
-        rows := variants.value_parent_indices().filter(pc.equal(pc.utf8_lower(variants.flatten()), wanted))
-    ):
-        return terms.take(rows)
-    around = terms.filter(pc.match_substring(spellings, wanted))["term"].slice(0, 3).to_pylist()
+    forms, rows = every_form(terms)
+    forms = pc.utf8_lower(forms)
+    is_wanted = pc.equal(forms, wanted).to_numpy(zero_copy_only=False)
+    if len(found := np.flatnonzero(is_wanted[: len(terms)])) or len(found := rows[is_wanted]):
+        return terms.take(found)
+    around = terms["term"].filter(pc.match_substring(forms[: len(terms)], wanted)).slice(0, 3).to_pylist()
     close = around or difflib.get_close_matches(wanted, terms["term"].slice(0, 20_000).to_pylist())
     raise SupergramError(f'"{asked}" is not a term here.' + f" Nearest: {'; '.join(close)}." * bool(close))
 

@@ -11,23 +11,21 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from pipeline.batch_job import fill_generation
-from supergram.corpus.parts import well_formed
 from supergram.corpus.segments import FOREIGN
 from supergram.errors import SupergramError
-from supergram.reading.document import Rejection
+from supergram.reading.document import Rejection, well_formed
 from supergram.reading.sources import Source
 from supergram.results.changes import Difference
 from supergram.results.folder import ResultFolder, check_rejections
 from supergram.results.generation import Generation, Kept
 from supergram.results.layout import MANIFEST, WINDOWS
-from supergram.results.manifest import Manifest, read_manifest
+from supergram.results.manifest import Manifest, paths_of, read_manifest
 from supergram.results.result import Result, load, open_result
 from supergram.results.store import (
     KnownFile,
     Unit,
     file_of,
     files_table,
-    paths_of,
     read_store_table,
     units_of,
 )

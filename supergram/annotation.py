@@ -4,13 +4,14 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from supergram.corpus.parts import well_formed
 from supergram.counting.matches import LiteralFinder, PhraseFinder, whole_keys
 from supergram.counting.occurrences import TermFinder
 from supergram.errors import UsageError
 from supergram.methods import method_for
 from supergram.methods.method import Method
+from supergram.reading.document import well_formed
 from supergram.results.manifest import Manifest
+from supergram.results.tables import every_form
 from supergram.settings import Settings
 from supergram.tokens.detection import detect
 from supergram.tokens.scanner import scan
@@ -52,12 +53,11 @@ class Annotator:
 
 def _finder_of(table: pa.Table, method: Method, language: str) -> TermFinder:
     """Finds each `term` and its `variants`. A term that is no window is matched token by token."""
-    terms, variants = table["term"].chunk(0), table["variants"].chunk(0)
-    rows = np.arange(len(terms), dtype=np.int32)
-    phrases = method.phrases(pa.concat_arrays([terms, variants.flatten()]), language)
-    finder = PhraseFinder.of(phrases, np.append(rows, variants.value_parent_indices()).astype(np.int32))
+    terms, (forms, rows) = table["term"].chunk(0), every_form(table)
+    phrases = method.phrases(forms, language)
+    finder = PhraseFinder.of(phrases, rows.astype(np.int32))
     is_literal = ~whole_keys(phrases)[1][: len(terms)]
     if not is_literal.any():
         return TermFinder(terms, finder)
     literal = method.phrases(terms.filter(is_literal), language)
-    return TermFinder(terms, finder, LiteralFinder.of(literal, rows[is_literal]))
+    return TermFinder(terms, finder, LiteralFinder.of(literal, np.flatnonzero(is_literal).astype(np.int32)))

@@ -100,7 +100,7 @@ def test_occurrences_point_at_the_text_as_written():
 def test_a_long_text_takes_several_rows_and_stays_one_document(monkeypatch, scope):
     text = SAMPLE.read_text(encoding="utf-8")
     whole = cps2(Document(text, "act"), scope=scope)
-    monkeypatch.setattr(parts, "WHOLE_BYTES", 3000)
+    monkeypatch.setattr(parts, "PART_BYTES", 3000)
     monkeypatch.setattr(parts, "PIECE_CHARACTERS", 1000)
     cut = cps2(Document(text, "act"), scope=scope)
     assert_same_tables(cut, whole, but=["documents"])

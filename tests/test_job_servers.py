@@ -1,8 +1,11 @@
 """What the command says about a job server before it starts one. tests/flink runs jobs on them."""
 
-import pytest
-from apache_beam.options.pipeline_options import FlinkRunnerOptions
+from unittest.mock import Mock
 
+import pytest
+from apache_beam.options.pipeline_options import FlinkRunnerOptions, PipelineOptions
+
+from pipeline.batch_job import run_to_the_end
 from pipeline.beam_options import make_pipeline
 from supergram.errors import UsageError
 
@@ -26,3 +29,13 @@ def test_beam_is_never_left_to_download_a_job_server(runner, needed):
 def test_flink_takes_a_jar_or_a_running_server(server):
     pipeline = make_pipeline(["--runner", "FlinkRunner", server, "--parallelism", "2"], None)
     assert pipeline.options.view_as(FlinkRunnerOptions).parallelism == 2
+
+
+@pytest.mark.parametrize(("streaming", "cancellations"), [(False, 1), (True, 0)])
+def test_ctrl_c_cancels_a_batch_job_and_leaves_a_stream_running(streaming, cancellations):
+    pipeline = Mock(options=PipelineOptions([], streaming=streaming))
+    job = pipeline.run.return_value
+    job.wait_until_finish.side_effect = KeyboardInterrupt
+    with pytest.raises(KeyboardInterrupt):
+        run_to_the_end(pipeline)
+    assert job.cancel.call_count == cancellations

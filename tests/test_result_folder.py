@@ -6,7 +6,9 @@ import pyarrow.parquet as pq
 import pytest
 
 import supergram
+from supergram.results import folder as folder_module
 from supergram.results.generation import Generation
+from supergram.settings import Settings
 from tests.conftest import SAMPLE
 from tests.tables import by_term, rows
 from transforms.writing import result_folder
@@ -100,3 +102,53 @@ def test_temporary_files_go_under_the_temp_location_and_are_removed(tmp_path, co
     monkeypatch.setattr(Generation, "seal", seal)
     status = command("extract", SAMPLE, "-o", tmp_path / "out", "--temp_location", tmp_path / "temp")[0]
     assert (status, bool(seen), os.listdir(tmp_path / "temp")) == (fails, True, [])
+
+
+def test_an_archive_with_the_only_copy_of_a_text_is_not_replaced_unasked(tmp_path, extract, command):
+    extract("red fox")
+    (tmp_path / "b.txt").write_text("grey owl. grey owl.")
+    command("update", tmp_path / "b.txt", "-o", tmp_path / "out")
+    (tmp_path / "b.txt").unlink()
+
+    status, _, message = extract("red fox")
+    assert status == 1
+    assert f"no longer exist, such as {tmp_path / 'b.txt'}. Use `update`" in message
+    assert by_term(supergram.load(tmp_path / "out")) == {"red fox": 2, "grey owl": 2}
+
+    assert command("extract", tmp_path / "a.txt", "-o", tmp_path / "out", "--method=cps2", "--force")[0] == 0
+    assert by_term(supergram.load(tmp_path / "out")) == {"red fox": 2}
+
+
+def write_red_fox(generation):
+    result = supergram.extract("red fox. red fox.", method="cps2")
+    generation.seal(
+        [generation.write(name, result.table(name)) for name in ("terms", "documents")], Settings()
+    )
+
+
+@pytest.mark.parametrize("winner_began", ["20000101T000000", "29990101T000000"])
+def test_without_a_lock_the_first_run_to_commit_stays_whole(tmp_path, monkeypatch, winner_began):
+    monkeypatch.setattr(folder_module, "is_remote", lambda _: True)
+    folder = result_folder(str(tmp_path / "out"))
+    winner = Generation(folder.path, folder.files, f"{winner_began}-0")
+
+    def overlap():
+        with folder.writing() as loser:
+            write_red_fox(loser)
+            write_red_fox(winner)
+            folder.commit(winner)
+
+    with pytest.raises(supergram.SupergramError, match="another run wrote here in the meantime"):
+        overlap()
+    assert by_term(supergram.load(tmp_path / "out")) == {"red fox": 2}
+    assert [path.name for path in tmp_path.glob("out/generations/[!.]*")] == [winner.name]
+
+
+def test_a_generation_that_lost_a_file_is_not_committed(tmp_path, extract):
+    extract("grey owl")
+    folder = result_folder(str(tmp_path / "out"))
+    write_red_fox(generation := Generation(folder.path, folder.files))
+    shutil.rmtree(f"{generation.path}/terms")
+    with pytest.raises(supergram.SupergramError, match="its result stays"):
+        folder.commit(generation)
+    assert by_term(supergram.load(tmp_path / "out")) == {"grey owl": 2}

@@ -35,7 +35,7 @@ def test_beam_gives_the_library_s_tables(tmp_path, scope, workers, batch_size, s
 @pytest.mark.parametrize("scope", ["corpus", "document"])
 def test_long_documents_and_many_shards(tmp_path, monkeypatch, scope):
     documents = [Document("\n".join(LINES), "act"), Document("\n".join(LINES[::-1]), "act")]
-    monkeypatch.setattr(parts, "WHOLE_BYTES", 3000)
+    monkeypatch.setattr(parts, "PART_BYTES", 3000)
     monkeypatch.setattr(parts, "PIECE_CHARACTERS", 2000)
     expected = supergram.extract(documents, method="cps2", scope=scope)
     monkeypatch.setattr(passes, "_WORDS_PER_SHARD", 500)

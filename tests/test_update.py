@@ -94,7 +94,7 @@ def test_every_method_updates_exactly(archive, tmp_path, method, rules):  # noqa
 
 
 def test_long_texts_small_units_and_a_sharded_catalog(archive, monkeypatch):
-    monkeypatch.setattr(parts, "WHOLE_BYTES", 3000)
+    monkeypatch.setattr(parts, "PART_BYTES", 3000)
     monkeypatch.setattr(parts, "PIECE_CHARACTERS", 1000)
     monkeypatch.setattr(update_job, "_MOST_SMALL", 1)
     monkeypatch.setattr(batch_job, "_BYTES_PER_CATALOG_SHARD", 5000)

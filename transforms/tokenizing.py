@@ -12,7 +12,8 @@ from supergram.corpus.segments import BATCH_TABLES, FOREIGN, tokenize_batch
 from supergram.methods.method import Method
 from supergram.results.generation import Kept, of_unit
 from supergram.results.manifest import totals_of
-from supergram.results.store import Unit, read_parquet, signature
+from supergram.results.parquet import read_parquet
+from supergram.results.store import Unit, signature
 from supergram.results.tables import STORE_SCHEMAS
 from supergram.tokens.segment import Segment, Size
 from transforms import progress

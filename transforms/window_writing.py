@@ -9,7 +9,6 @@ from typing import Any
 
 import apache_beam as beam
 import pyarrow as pa
-import pyarrow.parquet as pq
 
 from supergram.corpus.parts import Part
 from supergram.files import is_remote
@@ -17,6 +16,7 @@ from supergram.reading.document import Rejection
 from supergram.results.folder import ResultFolder
 from supergram.results.layout import WINDOWS, window_name
 from supergram.results.manifest import read_manifest
+from supergram.results.parquet import as_parquet
 from supergram.results.result import open_result
 from supergram.results.tables import rejected_table
 from supergram.settings import Settings
@@ -110,9 +110,7 @@ def _publish(out: ResultFolder, folder: str, table: pa.Table) -> None:
     """Named after its content, so that a retry adds nothing, and never seen half written."""
     if not len(table):
         return
-    sink = pa.BufferOutputStream()
-    pq.write_table(table, sink)
-    content = sink.getvalue()
+    content = as_parquet(table)
     path = f"{out.path}/{folder}/part-{hashlib.sha256(content).hexdigest()[:24]}.parquet"
     if out.files.exists(path):
         return

@@ -3,7 +3,7 @@
 import argparse
 import logging
 
-from pipeline.job_options import moment, positive
+from pipeline.job_options import positive
 from supergram.exports.formats import WRITERS
 
 _SELECTION = ("top", "all", "decisions", "new_only", "known_terms", "since", "language", "document")
@@ -20,7 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--all", action="store_true", help="every term that is listed")
     add("--new-only", action="store_true", help="only those that are not in your term base")
     add("--known-terms", metavar="FILE", help="that term base, if the run was not given it")
-    add("--since", type=moment, metavar="DATE", help="only those that are new or redefined since then")
+    add("--since", metavar="DATE", help="only those that are new or redefined since then")
     add("--language", metavar="CODE", help="only this language's list")
     add("--document", metavar="NAME", help="only this document's list")
 

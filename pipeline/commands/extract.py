@@ -11,6 +11,7 @@ from supergram.settings import Settings
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("inputs", nargs="+", metavar="INPUT", help="a file, a folder or a glob")
     add_job_arguments(parser)
+    parser.add_argument("--force", action="store_true", help="replace even an archive whose files are gone")
 
 
 def run(options: argparse.Namespace) -> None:
@@ -32,5 +33,5 @@ def run(options: argparse.Namespace) -> None:
         print("Dry run: the Dataflow job was built, and not submitted. Nothing was read or written.")
         return
     with nullcontext() if options.quiet else showing_progress():
-        run_batch_job(pipeline, options.inputs, options.out, settings)
+        run_batch_job(pipeline, options.inputs, options.out, settings, force=options.force)
     summarise(open_out(options.out), options.out, time.monotonic() - started)

@@ -2,7 +2,7 @@
 
 import argparse
 
-from pipeline.job_options import moment, positive
+from pipeline.job_options import positive
 from supergram.errors import SupergramError
 
 
@@ -15,9 +15,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--document", metavar="NAME", help="only this document's list or contexts")
     parser.add_argument("--language", metavar="CODE", help="only this language's list")
     parser.add_argument("--changes", action="store_true", help="what the updates changed, the latest first")
-    parser.add_argument(
-        "--since", type=moment, metavar="DATE", help="only the changes from this date, in UTC"
-    )
+    parser.add_argument("--since", metavar="DATE", help="only the changes from this date, in UTC")
 
 
 def run(options: argparse.Namespace) -> None:

@@ -9,15 +9,13 @@ from itertools import chain
 from typing import NamedTuple
 
 from supergram.errors import UsageError
-from supergram.reading.document import Document, Rejection
+from supergram.reading.document import Document, Rejection, check_has_text, well_formed
 
-WHOLE_BYTES = 16_000_000
+PART_BYTES = 16_000_000
 PIECE_CHARACTERS = 2_000_000
 
 # No term crosses either. A text with neither is cut at a space, but only once a piece is far too long.
 _TERM_BREAK = re.compile(r"\r\n|[\n\r]|[.;:,] ")
-_SURROGATE = re.compile("[\ud800-\udfff]")
-_VISIBLE = re.compile(r"[^\s\ufeff\u200b]")
 
 
 class Part(NamedTuple):
@@ -59,20 +57,6 @@ def parts_of(document: Document | str) -> Iterator[Part | Rejection]:
         offset += len(piece)
 
 
-def check_has_text(document: Document) -> Rejection | None:
-    if _VISIBLE.search(document.text):
-        return None
-    source, name = document.source or "", str(document.id or "")
-    if source and not source.replace("\\", "/").endswith(name):
-        return Rejection(source, f"record {name} is empty.")
-    return Rejection(source or name or "(no name)", "it is empty.")
-
-
-def well_formed(text: str) -> str:
-    """Lone surrogates, from JSON escapes or file names, cannot be written as UTF-8."""
-    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
-
-
 def _utf8(text: str) -> bytes:
     try:
         return text.encode()
@@ -86,10 +70,10 @@ def _start_of(blocks: Iterator[str]) -> tuple[str, bool]:
     for block in blocks:
         taken.append(block)
         characters += len(block)
-        if characters > WHOLE_BYTES:
+        if characters > PART_BYTES:
             return "".join(taken), False
     text = "".join(taken)
-    return text, characters <= WHOLE_BYTES // 4 or len(_utf8(text)) <= WHOLE_BYTES
+    return text, characters <= PART_BYTES // 4 or len(_utf8(text)) <= PART_BYTES
 
 
 def _pieces(blocks: Iterable[str]) -> Iterator[str]:

@@ -7,12 +7,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
-from numpy.typing import NDArray
 
+from supergram.arrays.types import Counts, Mask, Scores
 from supergram.errors import UsageError
-
-_Flags = NDArray[np.bool_]
+from supergram.results.tables import every_form
 
 
 @dataclass(frozen=True)
@@ -48,9 +46,9 @@ class Threshold:
 class Curves(NamedTuple):
     """Each figure with the list cut after 1, 2, 3... strings."""
 
-    precision: NDArray[np.float64]
-    recall: NDArray[np.float64]
-    f1: NDArray[np.float64]
+    precision: Scores
+    recall: Scores
+    f1: Scores
 
 
 @dataclass(frozen=True)
@@ -104,15 +102,15 @@ def evaluate(terms: pa.Table, gold: Iterable[str], band: int = 40) -> Evaluation
 
 
 def _comparable(string: str) -> str:
+    """By the protocol, which unlike `spelling.comparable` keeps hyphens and spaces as they are."""
     return unicodedata.normalize("NFC", string.lower())
 
 
-def _ranked_strings(terms: pa.Table) -> tuple[list[str], NDArray[np.float64], _Flags]:
+def _ranked_strings(terms: pa.Table) -> tuple[list[str], Scores, Mask]:
     """Each distinct string at its first place, with its best score and whether any row of it is accepted."""
     terms = terms.select(["term", "variants", "rank", "score", "accepted"]).sort_by("rank")
-    variants = terms["variants"].combine_chunks()
-    spellings = terms["term"].to_pylist() + pc.list_flatten(variants).to_pylist()
-    rows = np.concatenate([np.arange(len(terms)), pc.list_parent_indices(variants).to_numpy()])
+    forms, rows = every_form(terms)
+    spellings = forms.to_pylist()
     order = np.argsort(rows, kind="stable")
     places: dict[str, int] = {}
     place = np.array(
@@ -124,13 +122,13 @@ def _ranked_strings(terms: pa.Table) -> tuple[list[str], NDArray[np.float64], _F
     return list(places), scores, accepted
 
 
-def _figures(hits: _Flags, gold: int) -> tuple[float, float, float]:
+def _figures(hits: Mask, gold: int) -> tuple[float, float, float]:
     """Precision, recall and F1 of a selection. A share of nothing is 0."""
     found = int(hits.sum())
     return found / max(len(hits), 1), found / max(gold, 1), 2 * found / max(len(hits) + gold, 1)
 
 
-def _best_threshold(scores: NDArray[np.float64], hits: _Flags, gold: int) -> Threshold | None:
+def _best_threshold(scores: Scores, hits: Mask, gold: int) -> Threshold | None:
     """The highest score that gives the best F1. A threshold cannot part strings of equal score."""
     if not hits.any():
         return None
@@ -141,11 +139,11 @@ def _best_threshold(scores: NDArray[np.float64], hits: _Flags, gold: int) -> Thr
     return Threshold(float(scores[end]), end + 1, *_figures(hits[: end + 1], gold))
 
 
-def _words(strings: Iterable[str]) -> NDArray[np.int64]:
+def _words(strings: Iterable[str]) -> Counts:
     return np.array([len(string.split()) for string in strings], dtype=np.int64)
 
 
-def _lengths(words: NDArray[np.int64], hits: _Flags, gold_words: NDArray[np.int64]) -> list[Length]:
+def _lengths(words: Counts, hits: Mask, gold_words: Counts) -> list[Length]:
     lengths = []
     for length in np.union1d(words, gold_words).tolist():
         own, gold = hits[words == length], int((gold_words == length).sum())
@@ -153,6 +151,6 @@ def _lengths(words: NDArray[np.int64], hits: _Flags, gold_words: NDArray[np.int6
     return lengths
 
 
-def _bands(hits: _Flags, band: int) -> list[Band]:
+def _bands(hits: Mask, band: int) -> list[Band]:
     parts = ((start, hits[start : start + band]) for start in range(0, len(hits), band))
     return [Band(start + 1, start + len(part), int(part.sum()) / len(part)) for start, part in parts]

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import UTC, date, datetime
+from datetime import date
 
 import numpy as np
 import pyarrow as pa
@@ -78,17 +78,8 @@ def _approved(path: Path) -> list[tuple[str | None, str]]:
 
 
 def _changed_since(result: Result, since: date | str) -> list[tuple[str | None, str]]:
-    try:
-        moment = datetime.fromisoformat(since if isinstance(since, str) else since.isoformat())
-    except ValueError:
-        raise UsageError(f"--since must be a date such as 2027-01-31, not {since!r}.") from None
-    moment = moment if moment.tzinfo else moment.replace(tzinfo=UTC)
-    changes = result.changes.select(["time", "change", "language", "term"]).to_pylist()
-    return [
-        (row["language"], row["term"])
-        for row in changes
-        if row["time"] >= moment and row["change"] in ("new", "redefined")
-    ]
+    changes = result.changes_since(since).select(["change", "language", "term"]).to_pylist()
+    return [(row["language"], row["term"]) for row in changes if row["change"] in ("new", "redefined")]
 
 
 def _equivalents_of(result: Result, terms: pa.Table) -> list[tuple[str | None, str]]:

@@ -7,8 +7,7 @@ from lxml import etree
 from supergram.errors import SupergramError
 from supergram.exports.entries import Entry
 from supergram.exports.glossary import Glossary, status_of, writable
-
-_LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
+from supergram.reading.tbx import XML_LANG
 
 
 class _Dialect(NamedTuple):
@@ -51,7 +50,7 @@ def write_tbx3(glossary: Glossary, stream: BinaryIO) -> None:
 def _write(glossary: Glossary, stream: BinaryIO, dialect: _Dialect) -> None:
     if not glossary.concepts:
         raise SupergramError("No term is selected, and a TBX file needs at least one.")
-    attributes = {"type": "TBX-Basic", **dialect.attributes, _LANGUAGE: glossary.concepts[0][0].language}
+    attributes = {"type": "TBX-Basic", **dialect.attributes, XML_LANG: glossary.concepts[0][0].language}
     root = etree.Element(dialect.root, attributes)
     header = _add(root, dialect.header)
     _add(_add(_add(header, "fileDesc"), "sourceDesc"), "p", "Extracted by Supergram")
@@ -62,7 +61,7 @@ def _write(glossary: Glossary, stream: BinaryIO, dialect: _Dialect) -> None:
         element = _add(body, dialect.concept, id=f"c{number}")
         for entry in concept:
             _add_language(
-                etree.SubElement(element, dialect.language, {_LANGUAGE: entry.language}),
+                etree.SubElement(element, dialect.language, {XML_LANG: entry.language}),
                 entry,
                 glossary,
                 dialect,

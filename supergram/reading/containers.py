@@ -18,7 +18,8 @@ from supergram.reading.limits import read_whole
 from supergram.reading.sources import is_skipped
 
 COMPRESSED_EXTENSIONS = (".gz", ".gzip", ".bz2", ".xz", ".zst", ".zstd")
-_ENCRYPTED = 1  # A bit of a zip member's flags.
+OLE_SIGNATURE = b"\xd0\xcf\x11\xe0"  # Of old Office files, and of new ones with a password.
+ZIP_ENCRYPTED = 1  # A bit of a zip member's flags.
 _TAR_SIGNATURE = slice(257, 262)
 
 Member = tuple[str, Callable[[], Any]]
@@ -55,7 +56,7 @@ def _zip_members(stream: BinaryIO) -> Iterator[Member]:
 
 
 def _open_zip_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Any:
-    if member.flag_bits & _ENCRYPTED:
+    if member.flag_bits & ZIP_ENCRYPTED:
         raise UnreadableError("it is encrypted. Unpack the archive with its password first.")
     return archive.open(member)
 

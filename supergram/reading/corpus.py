@@ -6,9 +6,8 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from typing import TypeVar
 
-from supergram.corpus.parts import check_has_text
 from supergram.files import LocalFiles
-from supergram.reading.document import Document, Fields, Rejection
+from supergram.reading.document import Document, Fields, Rejection, check_has_text
 from supergram.reading.reader import read_source
 from supergram.reading.sources import Source, find_sources
 

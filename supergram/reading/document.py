@@ -1,6 +1,7 @@
 """What readers produce."""
 
 import datetime
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -8,6 +9,9 @@ from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
     from supergram.legal.provisions import Provisions
+
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_VISIBLE = re.compile(r"[^\s\ufeff\u200b]")
 
 
 @dataclass(slots=True)
@@ -58,3 +62,17 @@ class Span(NamedTuple):
     start: int
     stop: int
     first_number: int
+
+
+def check_has_text(document: Document) -> Rejection | None:
+    if _VISIBLE.search(document.text):
+        return None
+    source, name = document.source or "", str(document.id or "")
+    if source and not source.replace("\\", "/").endswith(name):
+        return Rejection(source, f"record {name} is empty.")
+    return Rejection(source or name or "(no name)", "it is empty.")
+
+
+def well_formed(text: str) -> str:
+    """Lone surrogates, from JSON escapes or file names, cannot be written as UTF-8."""
+    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)

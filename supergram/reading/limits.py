@@ -9,6 +9,8 @@ MARKUP_DEPTH = 1000
 MARKUP_NODES = 4_000_000  # tags and attributes, each of which takes up to 300 bytes once parsed
 CONTAINER_DEPTH = 4  # of archives and compression around one another
 
+TOO_DEEP = f"it is nested more than {MARKUP_DEPTH} levels deep. Save it as plain text."
+
 
 def read_whole(stream: BinaryIO) -> bytes:
     blocks, size = [], 0

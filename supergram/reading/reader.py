@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 
 from isal.igzip_lib import IsalError
 
-from supergram.errors import UnreadableError
+from supergram.errors import DAMAGED, UnreadableError
 from supergram.files import Files
 from supergram.legal.celex import celex_in
 from supergram.reading.containers import COMPRESSED_EXTENSIONS, decompressed, members
@@ -88,5 +88,5 @@ def _reason(error: Exception) -> str:
         return "it does not fit in memory. Split it, or use fewer --workers."
     # Arrow has no error class for a zstd stream that is cut short.
     if isinstance(error, _DAMAGE) or (isinstance(error, OSError) and "runcated" in str(error)):
-        return "it is cut short or damaged. Copy or download it again."
+        return DAMAGED
     return f"it cannot be read: {getattr(error, 'strerror', None) or error}."

@@ -1,12 +1,11 @@
 """From the records of any collection to documents."""
 
-import datetime
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
 from itertools import islice
 from typing import Any
 
 from supergram.errors import UnreadableError
+from supergram.reading.citation import iso_date
 from supergram.reading.document import Document, Fields, Rejection
 from supergram.reading.formats import InputFile
 
@@ -57,10 +56,7 @@ def document_of(values: Mapping[str, Any], file: InputFile, unit: str, number: i
         )
     text = text if isinstance(text, str) else _as_text(text) or ""
     name, title, celex, eli = (_as_text(values.get(key)) for key in ("id", "title", "celex", "eli"))
-    date = None
-    if written := _as_text(values.get("date")):
-        with suppress(ValueError):  # Only ISO dates: 01/02/2024 is ambiguous.
-            date = datetime.date.fromisoformat(written[:10])
+    date = iso_date(_as_text(values.get("date")))
     return Document(text, name or f"{file.name}:{number}", file.source, title, celex, eli, date)
 
 

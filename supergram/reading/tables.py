@@ -11,6 +11,7 @@ from itertools import chain, islice
 from typing import Any, BinaryIO
 
 from supergram.errors import UnreadableError
+from supergram.reading.containers import OLE_SIGNATURE
 from supergram.reading.decoding import decode_lines
 from supergram.reading.document import Rejection
 from supergram.reading.limits import WHOLE_BYTES, check_size, read_whole
@@ -18,7 +19,6 @@ from supergram.reading.limits import WHOLE_BYTES, check_size, read_whole
 _SEPARATORS = "\t;,|"
 _NO_SEPARATOR = "\x1f"
 _HEAD_LINES = 100
-_OLE_SIGNATURE = b"\xd0\xcf\x11\xe0"
 
 NumberedRow = tuple[int, list[Any]]
 
@@ -94,7 +94,7 @@ def sheets(stream: BinaryIO) -> Iterator[tuple[str, Iterator[NumberedRow]]]:
     import openpyxl
 
     data = read_whole(stream)
-    if data.startswith(_OLE_SIGNATURE):
+    if data.startswith(OLE_SIGNATURE):
         raise UnreadableError(
             "it has a password, or is an old .xls file. Save it as XLSX without a password."
         )

@@ -9,13 +9,14 @@ from io import BufferedReader
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
-from supergram.errors import UnreadableError, UsageError
+from supergram.errors import UnreadableError, UsageError, reading_option
+from supergram.reading.containers import OLE_SIGNATURE
 from supergram.reading.decoding import decode_lines
 from supergram.reading.document import Rejection
 from supergram.reading.tables import NumberedRow, delimited_rows, sheets
 
 _HEAD_ROWS = 30
-_WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_WORKBOOK_SIGNATURES = (b"PK\x03\x04", OLE_SIGNATURE)
 _XML_START = re.compile(rb"[\xef\xbb\xbf\xfe\xff\s]*<(\?xml|!|martif|tbx)")
 _TERM_HEADS = {"term", "terms", "t_term"}
 _LANGUAGE_HEADS = {"language", "lang", "l_code"}
@@ -31,7 +32,6 @@ _LANGUAGE_CODE = re.compile(
 _VERDICTS = {"accepted": True, "approved": True, "rejected": False}
 # The apostrophe that keeps a spreadsheet from running a cell as a formula.
 _FORMULA_GUARD = re.compile("^'(?='*[=+@-])")
-_XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 
 _Row = tuple[int, list[str]]
 
@@ -44,14 +44,8 @@ class ListedTerm(NamedTuple):
 
 def read_term_list(path: str | os.PathLike[str], language: str | None = None) -> list[ListedTerm]:
     """The distinct entries, in the file's order. `language` keeps those in that language or in none."""
-    try:
-        with open(path, "rb") as stream:
-            entries = _entries(stream, os.fspath(path))
-            terms = list(dict.fromkeys(entry for entry in entries if entry.term))
-    except OSError as error:
-        raise UsageError(f"{path}: {error.strerror or error}.") from error
-    except UnreadableError as error:
-        raise UsageError(f"{path}: {error}") from error
+    with reading_option(path) as stream:
+        terms = list(dict.fromkeys(entry for entry in _entries(stream, os.fspath(path)) if entry.term))
     if not terms:
         raise UsageError(f"{path}: it holds no terms. Give one a line, or a table with a `term` column.")
     return [term for term in terms if not language or term.language in (None, _primary(language))]
@@ -64,7 +58,9 @@ def _entries(stream: BufferedReader, path: str) -> Iterator[ListedTerm]:
     if start and extension == ".xlsx":
         raise UnreadableError("it is not an XLSX workbook. Give it its true extension.")
     if _XML_START.match(start.replace(b"\0", b"")):
-        return _tbx_terms(stream)
+        from supergram.reading.tbx import tbx_terms
+
+        return (ListedTerm(term, _primary(code), None) for term, code in tbx_terms(stream))
     if extension in (".csv", ".tsv", ".tab"):
         return _table_terms(delimited_rows(stream, path, lambda row: _is_header(_cells(row))))
     # In plain text a comma is part of the term.
@@ -196,26 +192,3 @@ def _primary(code: str) -> str | None:
     """`en` for `en-GB`. IATE files a term that all languages share under `mul`."""
     primary = re.split("[-_]", code.strip().lower())[0]
     return None if primary in ("", "mul", "und") else primary
-
-
-def _tbx_terms(stream: BufferedReader) -> Iterator[ListedTerm]:
-    from lxml import etree
-
-    elements = etree.iterparse(
-        stream,
-        tag=("{*}term", "{*}termEntry", "{*}conceptEntry"),
-        resolve_entities="internal",
-        load_dtd=False,
-    )
-    try:
-        for _, element in elements:
-            if etree.QName(element).localname == "term":
-                codes = (outer.get(_XML_LANG) for outer in element.iterancestors("{*}langSet", "{*}langSec"))
-                term = " ".join("".join(element.itertext()).split())
-                yield ListedTerm(term, _primary(next(codes, None) or ""), None)
-            else:
-                element.clear()  # A whole termbase runs to gigabytes.
-                while element.getprevious() is not None and element.getparent() is not None:
-                    del element.getparent()[0]
-    except etree.XMLSyntaxError as error:
-        raise UnreadableError(f"it is not well-formed TBX ({error.msg}). Export it again.") from error

@@ -2,7 +2,7 @@
 
 import re
 
-from supergram.reading.markup.citation import Citation, cite_act
+from supergram.reading.citation import Citation, cite_act
 
 _OPENING_CHARACTERS = 4000
 _OPENING_LINES = 8

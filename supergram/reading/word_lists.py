@@ -3,7 +3,7 @@
 import os
 import re
 
-from supergram.errors import UnreadableError, UsageError
+from supergram.errors import reading_option
 from supergram.reading.decoding import decode_lines
 
 _WORD = re.compile(r'[^\s,;"]+')
@@ -11,10 +11,5 @@ _WORD = re.compile(r'[^\s,;"]+')
 
 def read_word_list(path: str | os.PathLike[str]) -> list[str]:
     """Words between white space, commas or semicolons. A line that starts with # is a comment."""
-    try:
-        with open(path, "rb") as stream:
-            return [word for line in decode_lines(stream) if line[:1] != "#" for word in _WORD.findall(line)]
-    except OSError as error:
-        raise UsageError(f"{path}: {error.strerror}.") from error
-    except UnreadableError as error:
-        raise UsageError(f"{path}: {error}") from error
+    with reading_option(path) as stream:
+        return [word for line in decode_lines(stream) if line[:1] != "#" for word in _WORD.findall(line)]

@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 
 from supergram.arrays.types import Counts, Mask
 from supergram.results.result import Result
-from supergram.results.tables import SCHEMAS
+from supergram.results.tables import SCHEMAS, every_form
 
 Row = dict[str, Any]
 
@@ -46,7 +46,8 @@ class Difference:
         assert self.old
         wanted = ["term", "variants", "language", "document", "frequency", "accepted"]
         old, new = self.old.columns("terms", wanted), self.new.columns("terms", wanted)
-        earlier, later = _counterparts(new, old), _counterparts(old, new)
+        old_forms, new_forms = _Forms.of(old), _Forms.of(new)
+        earlier, later = new_forms.among(old_forms), old_forms.among(new_forms)
         before, was_accepted = _at(old, earlier)
         after, is_accepted = _at(new, later)
         frequency, accepted = new["frequency"].to_numpy(), new["accepted"].to_numpy()
@@ -61,7 +62,7 @@ class Difference:
             *_rows("gone", old, is_gone, old["frequency"].to_numpy(), after),
         ]
         self._add_causes(rows)
-        rows += self._redefined(new, before)
+        rows += self._redefined(new, new_forms, before)
         return pa.Table.from_pylist([row | {"run": run, "time": time} for row in rows], SCHEMAS["changes"])
 
     def _significant(self, terms: pa.Table, before: Counts) -> Mask:
@@ -117,7 +118,7 @@ class Difference:
                     :_MOST_CAUSES
                 ]
 
-    def _redefined(self, terms: pa.Table, before: Counts) -> list[Row]:
+    def _redefined(self, terms: pa.Table, forms: "_Forms", before: Counts) -> list[Row]:
         """Terms that had a definition, and to which a changed document gives one in other words."""
         assert self.old
         fresh = [
@@ -146,7 +147,9 @@ class Difference:
             | {"change": "redefined", "documents": sorted(found)[:_MOST_CAUSES], "before": 0, "after": 0}
             for (code, term), found in causes.items()
         ]
-        for row, at in zip(rows, _counterparts(pa.Table.from_pylist(rows, terms.schema), terms), strict=True):
+        for row, at in zip(
+            rows, _Forms.of(pa.Table.from_pylist(rows, terms.schema)).among(forms), strict=True
+        ):
             if at >= 0:
                 row |= {
                     "term": terms["term"][at].as_py(),
@@ -163,22 +166,25 @@ def _without(table: pa.Table, other: pa.Table) -> pa.Table:
     return table.filter(pc.invert(pc.is_in(keys(table), keys(other).combine_chunks())))
 
 
-def _forms(terms: pa.Table) -> tuple[pa.Array, Counts]:
-    """Every form of every term, with its list, and the row of each. A term's best form may change."""
-    variants = terms["variants"].combine_chunks()
-    rows = np.append(np.arange(len(terms)), variants.value_parent_indices().to_numpy()).astype(np.int64)
-    forms = pc.utf8_lower(pa.concat_arrays([terms["term"].combine_chunks(), variants.flatten()]))
-    lists = (terms[name].fill_null("").take(rows).combine_chunks() for name in ("language", "document"))
-    return pc.binary_join_element_wise(*lists, forms, "\0"), rows
+class _Forms(NamedTuple):
+    """Every form of some terms, with its list, and the row of each. A term's best form may change."""
 
+    keys: pa.Array
+    rows: Counts
+    terms: int
 
-def _counterparts(terms: pa.Table, others: pa.Table) -> Counts:
-    """For each term, the row of `others` that shares a form with it, or -1."""
-    (forms, rows), (other_forms, other_rows) = _forms(terms), _forms(others)
-    found = np.append(other_rows, -1)[pc.index_in(forms, other_forms).fill_null(-1).to_numpy()]
-    counterparts = np.full(len(terms), -1)
-    np.maximum.at(counterparts, rows, found)
-    return counterparts
+    @classmethod
+    def of(cls, terms: pa.Table) -> "_Forms":
+        forms, rows = every_form(terms)
+        lists = (terms[name].fill_null("").take(rows).combine_chunks() for name in ("language", "document"))
+        return cls(pc.binary_join_element_wise(*lists, pc.utf8_lower(forms), "\0"), rows, len(terms))
+
+    def among(self, others: "_Forms") -> Counts:
+        """For each term, the row of the others that shares a form with it, or -1."""
+        found = np.append(others.rows, -1)[pc.index_in(self.keys, others.keys).fill_null(-1).to_numpy()]
+        counterparts = np.full(self.terms, -1)
+        np.maximum.at(counterparts, self.rows, found)
+        return counterparts
 
 
 def _at(terms: pa.Table, rows: Counts) -> tuple[Counts, Mask]:

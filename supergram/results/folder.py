@@ -17,6 +17,8 @@ from supergram.results.result import open_result
 from supergram.results.tables import SCHEMAS
 from supergram.settings import Settings
 
+_OVERLAP = "another run wrote here in the meantime, and its result stays. Run this one again."
+
 
 @dataclass(frozen=True)
 class ResultFolder:
@@ -61,12 +63,14 @@ class ResultFolder:
         """A new generation, committed if the block ends well, and removed if not."""
         self.claim()
         with self.locked():
-            generation = Generation(self.path, self.files)
+            generation, last = Generation(self.path, self.files), self._committed()
             try:
                 yield generation
+                if self._committed() != last:  # Only where there is no lock.
+                    raise SupergramError(f"{self.path}: {_OVERLAP}")
                 self.commit(generation)
             except BaseException:
-                if not self._is_committed(generation):
+                if self._committed() != generation.relative_path:
                     self.files.remove(generation.path)
                 raise
 
@@ -77,16 +81,25 @@ class ResultFolder:
             check_rejections(
                 generation, manifest, manifest["totals"]["documents"], manifest["totals"]["rejected"]
             )
+        if not generation.is_whole(manifest):
+            raise SupergramError(f"{self.path}: {_OVERLAP}")
+        last = self._committed()
         if is_remote(self.path):
             self._copy_manifest(generation, f"{self.path}/{MANIFEST}")
         else:
             self._commit_locally(generation)
+        if self._committed() == generation.relative_path:
+            self._remove_others(generation, last)
+
+    def _remove_others(self, generation: Generation, last: str | None) -> None:
+        """Without a lock, one that began later may belong to a run that is about to commit."""
         prefix = f"{self.path}/{GENERATIONS}"
         names = {
             file.path[len(prefix) + 1 :].replace("\\", "/").split("/")[0] for file in self.files.walk(prefix)
         }
         for name in names - {generation.name}:
-            if not name.startswith("."):
+            is_later = is_remote(self.path) and not generation.began_after(name)
+            if not name.startswith(".") and (f"{GENERATIONS}/{name}" == last or not is_later):
                 self.files.remove(f"{prefix}/{name}")
 
     def _commit_locally(self, generation: Generation) -> None:
@@ -116,10 +129,10 @@ class ResultFolder:
         with self.files.create(destination) as copy:
             copy.write(manifest)
 
-    def _is_committed(self, generation: Generation) -> bool:
-        with suppress(SupergramError):
-            return generation_of(read_manifest(self.path, self.files)) == generation.relative_path
-        return False
+    def _committed(self) -> str | None:
+        with suppress(SupergramError, KeyError, TypeError):  # A damaged manifest may be replaced.
+            return generation_of(read_manifest(self.path, self.files))
+        return None
 
     def _refuse_newer_format(self) -> None:
         try:

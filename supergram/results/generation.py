@@ -9,16 +9,13 @@ from datetime import UTC, datetime
 from typing import NamedTuple
 
 import pyarrow as pa
-import pyarrow.parquet as pq
 
 from supergram.files import Files
 from supergram.results.layout import GENERATIONS, MANIFEST
 from supergram.results.manifest import Manifest, describe_run, totals_of
+from supergram.results.parquet import as_parquet, read_parquet
 from supergram.results.tables import SCHEMAS, STORE_SCHEMAS
 from supergram.settings import Settings
-
-_OFFSETS = ("start", "end")
-_LONG_OR_UNIQUE = ("text", "hash", *_OFFSETS)
 
 
 class Receipt(NamedTuple):
@@ -60,6 +57,15 @@ class Generation:
     def path(self) -> str:
         return f"{self.out}/{self.relative_path}"
 
+    def began_after(self, name: str) -> bool:
+        """Whether this one is from a later second than the generation, or scratch folder, of that name."""
+        return self.name.partition("-")[0] > name.partition("-")[0]
+
+    def is_whole(self, manifest: Manifest) -> bool:
+        """Whether it still has every file that it was sealed with."""
+        present = {file.path.replace("\\", "/").rpartition("/")[2] for file in self.files.walk(self.path)}
+        return all(present.issuperset(table["files"]) for table in manifest["tables"].values())
+
     def write(self, table: str, chunk: "pa.Table | Kept") -> Receipt:
         """Safe to repeat: each call has a file of its own, and `seal` drops those without a receipt."""
         if isinstance(chunk, Kept):
@@ -69,7 +75,7 @@ class Generation:
         unit = (chunk.schema.metadata or {}).get(b"unit", b"").decode()
         file = f"part-{unit and f'{unit}-'}{secrets.token_hex(8)}.parquet"
         with self.files.create(f"{self.path}/{table}/{file}") as stream:
-            stream.write(_parquet(chunk))
+            stream.write(as_parquet(chunk))
         return Receipt(table, file, totals_of(table, chunk))
 
     def seal(self, receipts: Iterable[Receipt], settings: Settings) -> Manifest:
@@ -84,7 +90,9 @@ class Generation:
             if not names:
                 names.append(self.write(table, schemas[table].empty_table()).file)
             self._keep_only(table, set(names))
-        lists = pa.concat_tables(self._read("lists", file) for file in written["lists"])
+        lists = pa.concat_tables(
+            read_parquet(f"{self.path}/lists/{file}", self.files) for file in written["lists"]
+        )
         tables = {
             table: {"path": f"{self.relative_path}/{table}", "files": sorted(names)}
             for table, names in written.items()
@@ -106,21 +114,3 @@ class Generation:
         for path, *_ in list(self.files.walk(f"{self.path}/{table}")):
             if path.replace("\\", "/").rpartition("/")[2] not in names:
                 self.files.remove(path)
-
-    def _read(self, table: str, file: str) -> pa.Table:
-        with self.files.open(f"{self.path}/{table}/{file}") as stream:
-            return pq.ParquetFile(pa.BufferReader(stream.read())).read()
-
-
-def _parquet(chunk: pa.Table) -> pa.Buffer:
-    sink = pa.BufferOutputStream()
-    pq.write_table(
-        chunk,
-        sink,
-        use_dictionary=[name for name in chunk.column_names if name not in _LONG_OR_UNIQUE],
-        column_encoding={name: "DELTA_BINARY_PACKED" for name in _OFFSETS if name in chunk.column_names},
-        write_statistics=False,
-        write_batch_size=1 << 16,
-        store_schema=False,  # So that dictionary-encoded columns are read as plain strings.
-    )
-    return sink.getvalue()

@@ -44,6 +44,11 @@ def generation_of(manifest: Manifest) -> str:
     return path.rpartition("/")[0]
 
 
+def paths_of(folder: str, manifest: Manifest, table: str) -> list[str]:
+    entry = manifest["tables"][table]
+    return [f"{folder}/{entry['path']}/{file}" for file in entry["files"]]
+
+
 def read_manifest(folder: str, files: Files) -> Manifest:
     path = f"{folder}/{MANIFEST}"
     if not files.exists(path):

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator, Sequence
+from datetime import UTC, date, datetime
 from functools import cached_property, partial
 from html import escape
 from typing import TYPE_CHECKING, Any
@@ -13,7 +14,7 @@ import pyarrow.parquet as pq
 from supergram.errors import SupergramError, UsageError
 from supergram.files import Files, LocalFiles, is_remote
 from supergram.legal.provisions import Provisions
-from supergram.results.manifest import Manifest, read_manifest
+from supergram.results.manifest import Manifest, paths_of, read_manifest
 from supergram.results.tables import SCHEMAS, assemble
 
 if TYPE_CHECKING:
@@ -68,6 +69,16 @@ class Result:
     @property
     def rejected(self) -> pa.Table:
         return self.table("rejected")
+
+    def changes_since(self, since: date | str) -> pa.Table:
+        """The rows of `changes` from that moment on. Without a zone, it is in UTC."""
+        try:
+            moment = datetime.fromisoformat(since if isinstance(since, str) else since.isoformat())
+        except ValueError:
+            raise UsageError(f"--since must be a date such as 2027-01-31, not {since!r}.") from None
+        times = self.changes["time"]
+        earliest = pa.scalar(moment if moment.tzinfo else moment.replace(tzinfo=UTC), times.type)
+        return self.changes.filter(pc.greater_equal(times, earliest))
 
     def largest_language_first(self, rows: pa.Table) -> pa.Table:
         """Within a language, the rows keep their order."""
@@ -180,8 +191,7 @@ def load(folder: str | os.PathLike[str], files: Files | None = None) -> Result:
 def open_result(folder: str, manifest: Manifest, files: Files) -> Result:
     chunks: dict[str, Sequence[Chunk]] = {}
     for name in SCHEMAS:
-        table = manifest["tables"][name]
-        paths = [f"{folder}/{table['path']}/{file}" for file in table["files"]]
+        paths = paths_of(folder, manifest, name)
         chunks[name] = [partial(_read, name, path, _contents(path, files)) for path in paths]
     return Result(manifest, chunks)
 

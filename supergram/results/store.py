@@ -12,21 +12,21 @@ from typing import Any, NamedTuple
 
 import pyarrow as pa
 import pyarrow.compute as pc
-import pyarrow.parquet as pq
 
 from supergram import __version__
-from supergram.corpus.parts import well_formed
 from supergram.corpus.segments import BATCH_TABLES
-from supergram.files import Files, is_remote
+from supergram.files import Files
+from supergram.reading.document import well_formed
 from supergram.reading.sources import Source
 from supergram.results.layout import TOKENS
-from supergram.results.manifest import Manifest, generation_of
+from supergram.results.manifest import Manifest, generation_of, paths_of
+from supergram.results.parquet import read_parquet
 from supergram.results.tables import SCHEMAS, STORE_SCHEMAS
 from supergram.settings import Settings
 
 _UNIT_IN_NAME = re.compile(r"part-(\d+)-\w+\.parquet$")
 # Whatever changes a batch's segments or tables. Raise the number when their code or layout changes.
-_SEGMENT_LAYOUT = 1
+_SEGMENT_LAYOUT = 2
 _SHAPING = (
     "method",
     "scope",
@@ -83,11 +83,6 @@ def signature(settings: Settings) -> str:
     return hashlib.sha256(repr(shaping).encode()).hexdigest()[:16]
 
 
-def paths_of(folder: str, manifest: Manifest, table: str) -> list[str]:
-    entry = manifest["tables"][table]
-    return [f"{folder}/{entry['path']}/{file}" for file in entry["files"]]
-
-
 def read_store_table(folder: str, manifest: Manifest, table: str, files: Files) -> pa.Table:
     tables = [read_parquet(path, files) for path in paths_of(folder, manifest, table)]
     return pa.concat_tables(tables).cast(STORE_SCHEMAS[table])
@@ -108,15 +103,6 @@ def units_of(folder: str, manifest: Manifest, files: Files, settings: Settings |
                 row | {"path": f"{folder}/{generation}/{TOKENS}/{row['file']}"}
             )
     return list(units.values())
-
-
-def read_parquet(path: str, files: Files, columns: Iterable[str] | None = None) -> pa.Table:
-    """Of the columns asked for, those that the file has."""
-    with files.open(path) if is_remote(path) else pa.memory_map(path) as stream:
-        file = pq.ParquetFile(stream)
-        return file.read(
-            columns and [name for name in columns if name in file.schema_arrow.names], use_threads=False
-        )
 
 
 def file_of(source: str | None, paths: Container[str | None]) -> str | None:

@@ -8,9 +8,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from supergram.corpus.parts import well_formed
+from supergram.arrays.types import Counts
 from supergram.methods.blend.reasons import REASONS
-from supergram.reading.document import Rejection
+from supergram.reading.document import Rejection, well_formed
 
 _TEXT, _COUNT, _SCORE = pa.string(), pa.int64(), pa.float64()
 _ROWS_PER_CHUNK = 1 << 20
@@ -100,6 +100,13 @@ def _column(given: Any, kind: pa.DataType, rows: int) -> Any:
     if given is None and not pa.types.is_list(kind):
         return pa.nulls(rows, kind)
     return pa.repeat(pa.scalar([] if given is None else given, kind), rows)
+
+
+def every_form(terms: pa.Table) -> tuple[pa.StringArray, Counts]:
+    """Each `term`, then all their `variants`, and the row of each."""
+    variants = terms["variants"].combine_chunks()
+    rows = np.append(np.arange(len(terms)), variants.value_parent_indices().to_numpy()).astype(np.int64)
+    return pa.concat_arrays([terms["term"].combine_chunks(), variants.flatten()]), rows
 
 
 def rejected_table(rejections: Iterable[Rejection]) -> pa.Table:

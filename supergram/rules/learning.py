@@ -11,7 +11,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from supergram.rules.ruleset import Columns, Condition, Mask, Rule, RuleSet
+from supergram.arrays.types import Mask
+from supergram.rules.ruleset import Columns, Condition, Rule, RuleSet
 
 Rows = NDArray[np.intp]
 Clause = tuple[int, ...]  # A rule in the making: the numbers of its conditions.

@@ -12,11 +12,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from supergram.arrays.types import Mask
 from supergram.errors import UsageError
 from supergram.files import replacing
 
 Columns = Mapping[str, NDArray[Any]]
-Mask = NDArray[np.bool_]
 
 FORMAT_VERSION = 1
 _TESTS = {"<=": operator.le, ">=": operator.ge, "=": operator.eq, "!=": operator.ne}

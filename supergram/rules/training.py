@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
+from supergram.arrays.types import Mask
 from supergram.errors import SupergramError, UsageError
 from supergram.reading.document import Document
 from supergram.rules.learning import Rows, learn
-from supergram.rules.ruleset import Mask, RuleSet
+from supergram.rules.ruleset import RuleSet
 from supergram.tokens.spelling import comparable
 
 if TYPE_CHECKING:

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from supergram.errors import UnreadableError
 from supergram.reading.document import Document
 from supergram.reading.formats import InputFile
+from supergram.reading.labels import HEADING
 from supergram.reading.limits import read_whole
-from supergram.reading.pages.labels import HEADING
 from supergram.reading.title_page import cite
 from supergram.reading.word.numbering import Numbering
 from supergram.reading.word.package import Package, attribute, setting

@@ -11,12 +11,12 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from supergram.errors import UnreadableError
+from supergram.reading.citation import Citation, iso_date
 from supergram.reading.decoding import decode
 from supergram.reading.document import Document
 from supergram.reading.formats import InputFile
+from supergram.reading.labels import opens_item
 from supergram.reading.limits import read_whole
-from supergram.reading.markup.citation import Citation, iso_date
-from supergram.reading.pages.labels import opens_item
 from supergram.reading.title_page import cite
 
 _DEEPEST = 100  # The parser recurses, and past this depth it drops text without a word.

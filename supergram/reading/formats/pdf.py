@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from supergram.errors import UnreadableError
+from supergram.reading.citation import Citation
 from supergram.reading.document import Document, Rejection
 from supergram.reading.formats import InputFile
 from supergram.reading.limits import read_whole
-from supergram.reading.markup.citation import Citation
 from supergram.reading.pages.layout import text_of_pages
 from supergram.reading.pages.margins import strip_margins
 from supergram.reading.pages.text_layer import read_text_layer

@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 
 from supergram.errors import UnreadableError
+from supergram.reading.citation import Citation
 from supergram.reading.document import Document
 from supergram.reading.formats import InputFile
 from supergram.reading.formats.html import page_document
 from supergram.reading.markup.akoma_ntoso import read_akoma_ntoso
-from supergram.reading.markup.citation import Citation
+from supergram.reading.markup.dialect import ANY_XML
 from supergram.reading.markup.formex import is_formex, read_formex
 from supergram.reading.markup.parsing import Element, local_name, parse_xml, read_markup
-from supergram.reading.markup.vocabulary import ANY_XML
 
 _TITLES = ("{*}title", "{*}Title", "{*}TITLE", "{*}ShortTitle", "{*}LongTitle")
 

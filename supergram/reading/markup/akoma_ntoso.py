@@ -2,13 +2,13 @@
 
 import datetime
 
-from supergram.reading.markup.citation import Citation, cite_act, iso_date
+from supergram.reading.citation import Citation, cite_act, iso_date
+from supergram.reading.markup.dialect import Dialect
 from supergram.reading.markup.parsing import Element
 from supergram.reading.markup.rendering import BLOCK, INLINE, LABEL, SPACED, SUPERSCRIPT, rule_for, when
-from supergram.reading.markup.vocabulary import Vocabulary
 
 _HEADED = " annex article book chapter division part section subchapter subdivision subpart title tome "
-_AKOMA_NTOSO = Vocabulary(
+_AKOMA_NTOSO = Dialect(
     rules={
         **rule_for(
             "block blocklist br content heading item li ol p quotedstructure table td th tr ul", BLOCK

@@ -5,7 +5,7 @@ from itertools import islice, takewhile
 
 from supergram.errors import UnreadableError
 from supergram.legal.celex import celex_in
-from supergram.reading.markup.citation import Citation, cite_act, iso_date
+from supergram.reading.citation import Citation, cite_act, iso_date
 from supergram.reading.markup.parsing import Element
 from supergram.reading.markup.plain_layout import mend
 from supergram.reading.markup.web_page import cite_metadata, text_of

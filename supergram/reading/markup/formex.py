@@ -3,15 +3,15 @@
 import re
 
 from supergram.errors import UnreadableError
-from supergram.reading.markup.citation import Citation, cite_act, iso_date
+from supergram.reading.citation import Citation, cite_act, iso_date
+from supergram.reading.markup.dialect import Dialect
 from supergram.reading.markup.parsing import Element, local_name
 from supergram.reading.markup.rendering import BLOCK, INLINE, LABEL, SPACED, SUPERSCRIPT, rule_for, when
-from supergram.reading.markup.vocabulary import Vocabulary
 
 _TELLING_CHILDREN = ("BIB.INSTANCE", "BIB.DOC", "CONS.DOC", "ENACTING.TERMS")
 _INDEX_ROOTS = ("DOC", "PUBLICATION")
 _PRINTABLE_CODE = re.compile(r"(?!00[01])[0-9A-C][0-9A-F]{3}", re.IGNORECASE)
-_FORMEX = Vocabulary(
+_FORMEX = Dialect(
     rules={
         **rule_for(
             "alinea cell dlist dlist.item gr.seq item list np p parag row sti sti.art tbl ti ti.art txt",

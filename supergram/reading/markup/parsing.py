@@ -8,12 +8,11 @@ from lxml import etree
 
 from supergram.errors import UnreadableError
 from supergram.reading.decoding import decode
-from supergram.reading.limits import MARKUP_DEPTH, MARKUP_NODES, read_whole
+from supergram.reading.limits import MARKUP_DEPTH, MARKUP_NODES, TOO_DEEP, read_whole
 
 Element: TypeAlias = etree._Element
 
 
-_TOO_DEEP = f"it is nested more than {MARKUP_DEPTH} elements deep. Save it as plain text."
 _PAST_DEPTH = "boolean(" + "/*" * (MARKUP_DEPTH + 1) + ")"
 # libxml2 drops what follows </html>, and nests what follows a <wbr> or an unclosed <font> ever deeper.
 _MISLEADING_TAGS = re.compile(rb"<(?i:/?(?:font|wbr)\b[^<>]*|/(?:body|html)\s*)>")
@@ -83,7 +82,7 @@ def _spell_out_entities(markup: bytes) -> bytes:
 
 def _check_depth(root: Element) -> None:
     if root.xpath(_PAST_DEPTH):
-        raise UnreadableError(_TOO_DEEP)
+        raise UnreadableError(TOO_DEEP)
 
 
 def _refusal(code: int, message: str, line: int | None) -> Exception:
@@ -98,7 +97,7 @@ def _refusal(code: int, message: str, line: int | None) -> Exception:
     if code == errors.ERR_ENTITY_LOOP or "amplification" in message or "entity nesting" in message:
         return UnreadableError("its entities expand to many times its size. Save it without them.")
     if "Excessive depth" in message:
-        return UnreadableError(_TOO_DEEP)
+        return UnreadableError(TOO_DEEP)
     return UnreadableError(
         f"it is cut short or is not well-formed, at line {line}. Download it again, or mend that line."
     )

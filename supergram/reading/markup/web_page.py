@@ -2,7 +2,7 @@
 
 from lxml import etree
 
-from supergram.reading.markup.citation import Citation, iso_date
+from supergram.reading.citation import Citation, iso_date
 from supergram.reading.markup.parsing import Element
 from supergram.reading.markup.rendering import (
     BLOCK,

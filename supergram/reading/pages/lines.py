@@ -6,8 +6,8 @@ from dataclasses import replace
 from itertools import accumulate, pairwise
 from operator import attrgetter
 
+from supergram.reading.labels import LABEL
 from supergram.reading.pages.geometry import Row, Run, usual_height
-from supergram.reading.pages.labels import LABEL
 
 # In text heights.
 _CELL_GAP = 1.2

@@ -4,8 +4,8 @@ import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
 
+from supergram.reading.labels import HEADING, LABEL
 from supergram.reading.pages.geometry import Page, Row, text_of
-from supergram.reading.pages.labels import HEADING, LABEL
 
 _DEEPEST = 4  # rows from the edge
 _SET_OFF = 1.6  # text heights from a running row's baseline to the body's

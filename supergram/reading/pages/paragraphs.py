@@ -6,9 +6,9 @@ from itertools import pairwise
 from statistics import median
 from typing import NamedTuple
 
+from supergram.reading.labels import BULLETS, HEADING, LABEL, opens_item
 from supergram.reading.pages.geometry import Run
 from supergram.reading.pages.hyphens import BROKEN_WORD
-from supergram.reading.pages.labels import BULLETS, HEADING, LABEL, opens_item
 
 # In text heights.
 _SPACE = 0.35

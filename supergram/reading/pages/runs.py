@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from statistics import median_low
 
+from supergram.reading.labels import LABEL
 from supergram.reading.pages.geometry import SAME_ROW, Run
-from supergram.reading.pages.labels import LABEL
 
 # Text, left, right, baseline, height, and whether a space comes before. A plain tuple, for speed.
 Word = tuple[str, float, float, float, float, bool]

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-from supergram.errors import UnreadableError
+from supergram.errors import DAMAGED, UnreadableError
 from supergram.reading.limits import check_size
 from supergram.reading.pages.geometry import Page, rows_of
 from supergram.reading.pages.runs import Word, runs_of
@@ -20,7 +20,6 @@ from supergram.reading.pages.runs import Word, runs_of
 # PDFium is not thread-safe, even across documents. Its objects are opened and closed under this lock.
 _LOCK = threading.Lock()
 
-_DAMAGED = "it is cut short or damaged. Copy or download it again."
 _ENCRYPTED = "it is encrypted. Save a copy without a password."
 _BREAKING_HYPHEN = re.compile("[\x02\ufffe]")  # PDFium's marks for a hyphen that ends a line
 _LINE = re.compile(r"\S[^\r\n\x02\ufffe]*[\x02\ufffe]?")
@@ -41,14 +40,14 @@ def read_text_layer(data: bytes) -> TextLayer:
     # PDFium would rebuild what it can of a cut file, and say nothing of the rest.
     end = data.rfind(b"%%EOF")
     if end < 0 or data.find(b"endobj", end) >= 0:
-        raise UnreadableError(_DAMAGED)
+        raise UnreadableError(DAMAGED)
     with _LOCK:
         try:
             with closing(pdfium.PdfDocument(data)) as document:
                 return TextLayer(list(_pages(document)), _title(document))
         except pdfium.PdfiumError as error:
             is_locked = error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY)
-            raise UnreadableError(_ENCRYPTED if is_locked else _DAMAGED) from None
+            raise UnreadableError(_ENCRYPTED if is_locked else DAMAGED) from None
 
 
 def _title(document: pdfium.PdfDocument) -> str:

@@ -4,7 +4,8 @@ import re
 from collections import defaultdict
 from typing import NamedTuple
 
-from supergram.reading.word.package import Element, attribute, setting
+from supergram.reading.markup.parsing import Element
+from supergram.reading.word.package import attribute, setting
 
 _PLACEHOLDER = re.compile(r"%([1-9])")
 _LONGEST_LABEL = 100

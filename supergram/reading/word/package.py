@@ -5,25 +5,16 @@ import posixpath
 import zipfile
 import zlib
 from collections.abc import Iterator
-from typing import TypeAlias
 
 from lxml import etree
 
-from supergram.errors import UnreadableError
-from supergram.reading.limits import MARKUP_DEPTH, check_size
+from supergram.errors import DAMAGED, UnreadableError
+from supergram.reading.containers import OLE_SIGNATURE, ZIP_ENCRYPTED
+from supergram.reading.limits import MARKUP_DEPTH, TOO_DEEP, check_size
+from supergram.reading.markup.parsing import Element
 
-Element: TypeAlias = etree._Element
-
-_OLE_SIGNATURE = b"\xd0\xcf\x11\xe0"
 _ENCRYPTED = "it is protected by a password. Save a copy without one."
-_DAMAGED = "it is cut short or damaged. Copy or download it again."
-_TOO_DEEP = f"it is nested more than {MARKUP_DEPTH} levels deep. Save it as plain text."
 _NOT_WORD = "it is not a Word document. Save it as DOCX, or under its true extension."
-
-
-def name_of(element: Element) -> str:
-    """Without the namespace, which differs between the strict and the transitional format."""
-    return element.tag.rpartition("}")[2]
 
 
 def attribute(element: Element, name: str) -> str | None:
@@ -38,14 +29,14 @@ def setting(element: Element, *path: str) -> str | None:
 
 class Package:
     def __init__(self, data: bytes) -> None:
-        if data.startswith(_OLE_SIGNATURE):
+        if data.startswith(OLE_SIGNATURE):
             if "EncryptedPackage".encode("utf-16-le") in data:
                 raise UnreadableError(_ENCRYPTED)
             raise UnreadableError("it is an old Word file, or has a password. Save it as DOCX without one.")
         try:
             self._archive = zipfile.ZipFile(io.BytesIO(data))
         except zipfile.BadZipFile:
-            raise UnreadableError(_DAMAGED if data.startswith(b"PK") else _NOT_WORD) from None
+            raise UnreadableError(DAMAGED if data.startswith(b"PK") else _NOT_WORD) from None
         self._members = {member.filename.lower(): member for member in self._archive.infolist()}
         self._unpacked = 0
         self._parts = self._related("")
@@ -79,7 +70,7 @@ class Package:
     def _events(self, path: str) -> Iterator[tuple[str, Element]]:
         if not (member := self._members.get(path)):
             return
-        if member.flag_bits & 1:
+        if member.flag_bits & ZIP_ENCRYPTED:
             raise UnreadableError(_ENCRYPTED)
         # zipfile unpacks no more than the size that a member declares.
         self._unpacked += member.file_size
@@ -97,7 +88,7 @@ class Package:
                 ):
                     depth += 1 if event == "start" else -1
                     if depth > MARKUP_DEPTH:
-                        raise UnreadableError(_TOO_DEEP)
+                        raise UnreadableError(TOO_DEEP)
                     yield event, element
         except (etree.XMLSyntaxError, zipfile.BadZipFile, zlib.error, EOFError) as error:
-            raise UnreadableError(_TOO_DEEP if "Excessive depth" in str(error) else _DAMAGED) from None
+            raise UnreadableError(TOO_DEEP if "Excessive depth" in str(error) else DAMAGED) from None

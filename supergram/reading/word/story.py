@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
+from supergram.reading.markup.parsing import Element, local_name
 from supergram.reading.word.numbering import Numbering
-from supergram.reading.word.package import Element, attribute, name_of
+from supergram.reading.word.package import attribute
 
 # A fallback repeats a text box for old programs, and `rt` is a pronunciation guide.
 _LEFT_OUT = frozenset({"del", "moveFrom", "Fallback", "pPrChange", "rPrChange", "tabs", "rt"})
@@ -41,7 +42,7 @@ class Story:
     def paragraphs(self, events: Iterable[tuple[str, Element]]) -> Iterator[Paragraph]:
         skipped = 0
         for event, element in events:
-            name = name_of(element)
+            name = local_name(element.tag)  # The strict and the transitional format differ in namespace.
             if event == "start":
                 if skipped or name in _LEFT_OUT:
                     skipped += 1
@@ -106,4 +107,6 @@ class Story:
 
 
 def _is_in(element: Element, *names: str) -> bool:
-    return all(name_of(parent) == name for parent, name in zip(element.iterancestors(), names, strict=False))
+    return all(
+        local_name(parent.tag) == name for parent, name in zip(element.iterancestors(), names, strict=False)
+    )

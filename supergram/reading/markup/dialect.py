@@ -13,7 +13,7 @@ from supergram.reading.markup.rendering import BLOCK, INLINE, SUPERSCRIPT, rende
 _MOVED_NOTE = "moved-note"
 
 
-class Vocabulary(NamedTuple):
+class Dialect(NamedTuple):
     """Tags by their lower-case names, in any namespace."""
 
     rules: Mapping[str, str]
@@ -48,7 +48,7 @@ def _move_to_end(note: Element, root: Element) -> None:
     moved.extend(list(note))
 
 
-ANY_XML = Vocabulary(
+ANY_XML = Dialect(
     rules={
         **rule_for("br cell entry item lb li list listitem p para row table td th tr", BLOCK),
         **rule_for("a abbr b bold em emph emphasis hi i italic span strong sub u", INLINE),

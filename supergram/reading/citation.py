@@ -68,6 +68,7 @@ def cite_act(heading: str) -> Citation:
 
 
 def iso_date(text: str | None) -> datetime.date | None:
+    """No other form is taken, since 01/02/2024 is ambiguous."""
     try:
         return datetime.date.fromisoformat((text or "")[:10])
     except ValueError:

@@ -1,0 +1,34 @@
+"""One chunk of a table as a Parquet file."""
+
+from collections.abc import Iterable
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from supergram.files import Files, is_remote
+
+_OFFSETS = ("start", "end")
+_LONG_OR_UNIQUE = ("text", "hash", *_OFFSETS)
+
+
+def as_parquet(chunk: pa.Table) -> pa.Buffer:
+    sink = pa.BufferOutputStream()
+    pq.write_table(
+        chunk,
+        sink,
+        use_dictionary=[name for name in chunk.column_names if name not in _LONG_OR_UNIQUE],
+        column_encoding={name: "DELTA_BINARY_PACKED" for name in _OFFSETS if name in chunk.column_names},
+        write_statistics=False,
+        write_batch_size=1 << 16,
+        store_schema=False,  # So that dictionary-encoded columns are read as plain strings.
+    )
+    return sink.getvalue()
+
+
+def read_parquet(path: str, files: Files, columns: Iterable[str] | None = None) -> pa.Table:
+    """Of the columns asked for, those that the file has."""
+    with files.open(path) if is_remote(path) else pa.memory_map(path) as stream:
+        file = pq.ParquetFile(stream)
+        return file.read(
+            columns and [name for name in columns if name in file.schema_arrow.names], use_threads=False
+        )
