@@ -4,6 +4,7 @@ BIN = $(VENV)/bin
 CORPUS ?= examples/sample-act.txt
 FORMATS ?=
 DATA ?= ../shared/data
+OPTIONS ?=
 PEERS ?= build/peers
 FLINK_VERSION ?= 1.20
 BEAM_VERSION ?= 2.79.0
@@ -56,14 +57,14 @@ lint: $(VENV)/.dev
 
 bench: $(VENV)/.bench
 	$(BIN)/python -m benchmarks.speed $(CORPUS)
-	$(BIN)/python -m benchmarks.methods $(firstword $(CORPUS))
 	$(BIN)/python -m benchmarks.updates $(CORPUS)
 	$(BIN)/python -m benchmarks.startup
 	$(BIN)/python -m benchmarks.readers $(FORMATS)
+	if test -d "$(DATA)"; then $(MAKE) bench-features; fi
 
 # Needs micromamba, since JATE's spaCy model is on conda-forge and not on PyPI.
 bench-extractors: $(VENV)/.product $(PEERS)/.installed
-	$(BIN)/python -m benchmarks.extractors $(DATA) --peer-python $(PEERS)/bin/python --quality
+	$(BIN)/python -m benchmarks.extractors $(DATA) --peer-python $(PEERS)/bin/python --quality $(OPTIONS)
 
 $(PEERS)/.installed:
 	micromamba create --yes --quiet --prefix $(abspath $(PEERS)) --override-channels --channel conda-forge \
@@ -72,7 +73,7 @@ $(PEERS)/.installed:
 	touch $@
 
 bench-features: $(VENV)/.bench
-	$(BIN)/python -m benchmarks.features $(DATA)
+	$(BIN)/python -m benchmarks.features $(DATA) $(OPTIONS)
 
 bench-scale: $(VENV)/.product
 	$(BIN)/python -m benchmarks.scale

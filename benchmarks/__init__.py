@@ -1,1 +1,1 @@
-"""Speed measurements: `python -m benchmarks.speed CORPUS...` and `python -m benchmarks.startup`."""
+"""Measurements of speed and quality. The Makefile runs them, and docs/ holds their figures."""

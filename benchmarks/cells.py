@@ -1,5 +1,6 @@
 """The cells of one feature and interface: after a warm-up, each runs in a fork of this process."""
 
+import gc
 import json
 import operator
 import shutil
@@ -134,6 +135,7 @@ def cells_of(
     """A row for each shape's corpora, of which the first is for warming up."""
     for warm_up, *own in corpora:
         cost_of(feature, interface, warm_up)
+        gc.collect()
         row: list[tuple[float, float] | None] = []
         seconds: list[float] = []
         for words, corpus in zip(sizes, own, strict=True):

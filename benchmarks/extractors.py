@@ -9,8 +9,9 @@ import tempfile
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import islice
 from pathlib import Path
-from statistics import mean
+from statistics import median
 from typing import Any
 
 import pyarrow as pa
@@ -22,10 +23,10 @@ from benchmarks.commands import extract_command
 from benchmarks.extractors_peer import WARM_CALLS, warm_seconds
 from benchmarks.measure import measure
 from benchmarks.peers import read_texts
-from benchmarks.quality import DOMAINS, gold_of, row_for, table_of
+from benchmarks.quality import DOMAINS, gold_of, row_for, row_of, table_of
 from supergram.evaluation.metrics import evaluate
 
-SAMPLE_WORDS = 100_000  # About 25 seconds of JATE.
+SAMPLE_WORDS = 100_000  # JATE takes 20 s and 2 GB for these, and 200 s and 17 GB for a million.
 SHORT_TEXT_WORDS = 2_000
 START_UP_WORDS = 100
 COMMAND_RUNS = 3
@@ -63,44 +64,58 @@ def write_folder(folder: Path, texts: Iterable[str]) -> Path:
     return folder
 
 
-def best_cpu_seconds(command: Sequence[str]) -> float:
-    return min(measure(command).cpu_seconds for _ in range(COMMAND_RUNS))
+def median_cpu_seconds(command: Sequence[str]) -> float:
+    return median(measure(command).cpu_seconds for _ in range(COMMAND_RUNS))
 
 
-def command_table(acts: Path, peers: Peers, scratch: Path) -> str:
-    """Start-up is the cost of the same command on a few words."""
-    texts = first_words(read_texts([str(acts)]), SAMPLE_WORDS)
+def command_table(corpus: list[Path], sample_words: int, peers: Peers, scratch: Path) -> str:
+    """JATE cannot finish the corpus, so it reads a sample. Start-up is the same command on a few words."""
+    texts = first_words(read_texts([str(corpus[-1])]), sample_words)
     sample = write_folder(scratch / "sample", texts)
     few = write_folder(scratch / "few", first_words(texts, START_UP_WORDS))
     result = scratch / "result"
-    our_start, ours = (best_cpu_seconds(extract_command([folder], result)) for folder in (few, sample))
-    jate_start = best_cpu_seconds(peers.command("jate", few))
-    jate = measure(peers.command("jate", sample)).cpu_seconds
-    words = json.loads((result / "run.json").read_text(encoding="utf-8"))["totals"]["words"]
-    spans = {"Whole process": (jate, ours), "Beyond start-up": (jate - jate_start, ours - our_start)}
+
+    def ours(*inputs: Path) -> tuple[int, float]:
+        seconds = median_cpu_seconds(extract_command(inputs, result))
+        return json.loads((result / "run.json").read_text(encoding="utf-8"))["totals"]["words"], seconds
+
+    (_, our_start), (words, our_sample), our_corpus = ours(few), ours(sample), ours(*corpus)
+    jate_start, jate = median_cpu_seconds(peers.command("jate", few)), measure(peers.command("jate", sample))
+    jate_speed, jate_net_speed = words / jate.cpu_seconds, words / (jate.cpu_seconds - jate_start)
+    runs = {
+        "JATE, C-value, on the sample": (words, jate.cpu_seconds, jate_speed),
+        "Supergram, on the corpus": (*our_corpus, jate_speed),
+        "Supergram, on the sample": (words, our_sample, jate_speed),
+        "The same, both beyond start-up": (words, max(our_sample - our_start, 0.01), jate_net_speed),
+    }
     rows = [
-        [title, *(f"{words / one:,.0f} ({one:.2f} s)" for one in seconds), f"{seconds[0] / seconds[1]:.1f}"]
-        if min(seconds) > 0
-        else [title, "", "", "lost in the noise"]
-        for title, seconds in spans.items()
+        [title, f"{size:,}", f"{seconds:.2f}", f"{size / seconds:,.0f}", f"{size / seconds / against:.0f}"]
+        for title, (size, seconds, against) in runs.items()
     ]
-    table = markdown.table(["Words per CPU second", "JATE, C-value", "Supergram", "Speed / JATE"], rows)
-    return f"{words:,} words in {len(texts)} acts.\n\n{table}"
+    table = markdown.table(["Program", "Words", "CPU s", "Words per CPU second", "Speed / JATE"], rows)
+    return f"JATE took {jate.wall_seconds:.0f} s and {jate.peak_bytes / 2**20:,.0f} MiB.\n\n{table}"
 
 
 def call_table(acts: Path, peers: Peers, scratch: Path) -> str:
     long_acts = (text for text in read_texts([str(acts)]) if len(text.split()) >= SHORT_TEXT_WORDS)
-    (text,) = first_words(long_acts, SHORT_TEXT_WORDS)
-    path = scratch / "short.txt"
-    path.write_text(text, encoding="utf-8")
+    texts = [first_words([text], SHORT_TEXT_WORDS)[0] for text in islice(long_acts, WARM_CALLS + 1)]
     seconds = {
-        "YAKE": peers.ask("yake", path),
-        "Supergram, default": warm_seconds(partial(supergram.extract, text)),
-        "Supergram, cps2": warm_seconds(partial(supergram.extract, text, method="cps2")),
+        "YAKE": peers.ask("yake", write_folder(scratch / "short", texts)),
+        "Supergram, default": warm_seconds(supergram.extract, texts),
+        "Supergram, cps2": warm_seconds(partial(supergram.extract, method="cps2"), texts),
     }
-    rows = [[title, f"{one * 1000:.1f}", f"{seconds['YAKE'] / one:.1f}"] for title, one in seconds.items()]
-    table = markdown.table(["Program", "CPU ms", "Speed / YAKE"], rows)
-    return f"A warm call on {SHORT_TEXT_WORDS:,} words, best of {WARM_CALLS}.\n\n{table}"
+    rows = [
+        [
+            title,
+            *(
+                f"{one * 1000:.1f} ms, {yake / one:.1f}x"
+                for one, yake in zip(own, seconds["YAKE"], strict=True)
+            ),
+        ]
+        for title, own in seconds.items()
+    ]
+    header = ["Program", f"One text, best of {WARM_CALLS}", f"{WARM_CALLS} new texts, median"]
+    return f"A warm call on {SHORT_TEXT_WORDS:,} words, against YAKE.\n\n{markdown.table(header, rows)}"
 
 
 def quality_table(english: Path, peers: Peers) -> str:
@@ -110,13 +125,7 @@ def quality_table(english: Path, peers: Peers) -> str:
         gold = gold_of(english / domain / "terms.tsv")
         whole.append(evaluate(terms, gold))
         phrases.append(evaluate(terms.filter(pc.match_substring(terms["term"], " ")), gold))
-    means = [
-        mean(getattr(one, name) for one in whole)
-        for name in ("f1_at_gold", "f1", "precision_at_100", "average_precision")
-    ]
-    figures = [*(one.f1_at_gold for one in whole), *means, mean(one.precision_at_100 for one in phrases)]
-    jate = ["JATE, C-value", *(f"{figure:.3f}" for figure in figures)]
-    return table_of([jate, row_for("blend", english, method="blend")])
+    return table_of([row_of("JATE, C-value", whole, phrases), row_for("blend", english, method="blend")])
 
 
 def main() -> None:
@@ -124,6 +133,7 @@ def main() -> None:
     parser.add_argument("data", type=Path, help="a folder with canada/ in it, and acter/ for --quality")
     parser.add_argument("--peer-python", required=True, metavar="PATH", help="a Python with JATE and YAKE")
     parser.add_argument("--quality", action="store_true", help="also score JATE on English ACTER")
+    parser.add_argument("--words", type=int, default=SAMPLE_WORDS, help="in the sample that JATE reads")
     arguments = parser.parse_args()
     data = arguments.data.absolute()  # The commands run in the checkout.
     acts = data / "canada/acts-en.jsonl.gz"
@@ -135,7 +145,10 @@ def main() -> None:
     with tempfile.TemporaryDirectory(prefix="supergram-extractors-") as folder:
         scratch = Path(folder)
         peers = Peers(str(Path(python).absolute()), scratch / "answer.json")
-        print(command_table(acts, peers, scratch), flush=True)
+        print(
+            command_table([acts, acts.with_name("regulations-en.jsonl.gz")], arguments.words, peers, scratch),
+            flush=True,
+        )
         print("\n" + call_table(acts, peers, scratch), flush=True)
         if arguments.quality:
             print("\n" + quality_table(data / "acter/en", peers))

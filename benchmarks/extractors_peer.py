@@ -6,15 +6,20 @@ import time
 import timeit
 from collections.abc import Callable
 from pathlib import Path
+from statistics import median
 from typing import Any
 
 WARM_CALLS = 20
 
 
-def warm_seconds(call: Callable[[], object]) -> float:
-    """The CPU time of the best of several calls, after one that loads and compiles."""
-    call()
-    return min(timeit.repeat(call, timer=time.process_time, repeat=WARM_CALLS, number=1))
+def warm_seconds(call: Callable[[str], object], texts: list[str]) -> tuple[float, float]:
+    """After a first call: the best CPU time on the same text, and the median on the others."""
+
+    def seconds(text: str) -> float:
+        return timeit.timeit(lambda: call(text), timer=time.process_time, number=1)
+
+    call(texts[0])
+    return min(seconds(texts[0]) for _ in range(WARM_CALLS)), median(map(seconds, texts[1:]))
 
 
 def rank_with_jate(folder: Path) -> list[dict[str, Any]]:
@@ -34,11 +39,11 @@ def rank_with_jate(folder: Path) -> list[dict[str, Any]]:
     ]
 
 
-def time_yake(path: Path) -> float:
+def time_yake(folder: Path) -> tuple[float, float]:
     import yake
 
-    extractor, text = yake.KeywordExtractor(lan="en"), path.read_text(encoding="utf-8")
-    return warm_seconds(lambda: extractor.extract_keywords(text))
+    texts = [path.read_text(encoding="utf-8") for path in sorted(folder.iterdir())]
+    return warm_seconds(yake.KeywordExtractor(lan="en").extract_keywords, texts)
 
 
 JOBS: dict[str, Callable[[Path], object]] = {"jate": rank_with_jate, "yake": time_yake}
@@ -47,7 +52,7 @@ JOBS: dict[str, Callable[[Path], object]] = {"jate": rank_with_jate, "yake": tim
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.extractors_peer", description=__doc__)
     parser.add_argument("peer", choices=JOBS)
-    parser.add_argument("source", type=Path, help="a folder of .txt files for JATE, one file for YAKE")
+    parser.add_argument("source", type=Path, help="a folder of .txt files")
     parser.add_argument("answer", type=Path, help="the file to write")
     arguments = parser.parse_args()
     arguments.answer.write_text(json.dumps(JOBS[arguments.peer](arguments.source)), encoding="utf-8")

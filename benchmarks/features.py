@@ -18,14 +18,27 @@ from pathlib import Path
 
 from benchmarks import markdown
 from benchmarks.cells import FEATURES, INTERFACES
-from benchmarks.commands import extract_command, module_command
+from benchmarks.commands import SAMPLE, extract_command, module_command
 from benchmarks.measure import measure
-from benchmarks.methods import train_rules
 from benchmarks.shapes import FORMATS, LANGUAGES, SHAPES
 
 _WARM_UP_WORDS = 1000
 
 Cell = Sequence[float] | None  # Seconds and MiB, or None if it would have been over the budget.
+
+
+def train_rules(scratch: Path) -> Path:
+    """Rules that find the sample's noun phrases: what they say does not change their cost."""
+    measure(extract_command([SAMPLE], scratch / "sample", ("--method", "pos")))
+    listing = "import supergram, sys; terms = supergram.load(sys.argv[1]).terms['term'].to_pylist()\n"
+    listing += "open(sys.argv[2], 'w', encoding='utf-8').write('\\n'.join(terms))"
+    measure([sys.executable, "-c", listing, str(scratch / "sample"), str(scratch / "gold.txt")])
+    measure(
+        module_command(
+            "pipeline", "train", SAMPLE, "--gold", scratch / "gold.txt", "-o", scratch / "rules.json"
+        )
+    )
+    return scratch / "rules.json"
 
 
 def cases() -> Iterator[tuple[str, str, str]]:
@@ -79,7 +92,7 @@ class Bench:
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.features", description=__doc__)
     parser.add_argument("data", type=Path, help="a folder with canada/ and formats/ in it")
-    parser.add_argument("--words", type=int, nargs="+", default=[2000, 200_000, 17_000_000])
+    parser.add_argument("--words", type=int, nargs="+", default=[2000, 170_000, 1_700_000, 17_000_000])
     parser.add_argument("--only", default="", metavar="REGEX", help='rows to run, as in "law, blend, python"')
     parser.add_argument("--budget", type=float, default=120, help="skip a cell that would take more seconds")
     options = parser.parse_args()

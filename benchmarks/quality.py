@@ -53,12 +53,16 @@ def row_for(title: str, folder: Path, **options: Any) -> list[str]:
         terms, gold = terms_of(folder, domain, **options), gold_of(folder / domain / "terms.tsv")
         whole.append(evaluate(terms, gold))
         phrases.append(evaluate(terms.filter(pc.greater(terms["words"], 1)), gold))
+    return row_of(f"`{title}`", whole, phrases)
+
+
+def row_of(title: str, whole: Sequence[Evaluation], phrases: Sequence[Evaluation]) -> list[str]:
     means = [
         mean(getattr(one, name) for one in whole)
         for name in ("f1_at_gold", "f1", "precision_at_100", "average_precision")
     ]
     figures = [*(one.f1_at_gold for one in whole), *means, mean(one.precision_at_100 for one in phrases)]
-    return [f"`{title}`", *(f"{figure:.3f}" for figure in figures)]
+    return [title, *(f"{figure:.3f}" for figure in figures)]
 
 
 def table_of(rows: Sequence[Sequence[str]]) -> str:

@@ -6,11 +6,12 @@ import json
 import os
 import sys
 import tempfile
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from benchmarks import markdown
-from benchmarks.commands import SAMPLE, extract_command, module_command
+from benchmarks.commands import extract_command, module_command
 from benchmarks.measure import Cost, measure
 from benchmarks.peers import PEERS
 
@@ -21,9 +22,14 @@ EXTRACTIONS = {
 }
 
 
-def time_row(title: str, command: Sequence[str]) -> Cost:
-    print(f"Timing {title}", file=sys.stderr)
-    return measure(command)
+def median_costs(commands: Mapping[str, Sequence[str]], runs: int) -> dict[str, Cost]:
+    """Each command's run of median CPU time. They take turns, so that a busy moment slows all alike."""
+    costs = defaultdict(list)
+    for _ in range(runs):
+        for title, command in commands.items():
+            costs[title].append(cost := measure(command))
+            print(f"{title}: {cost.cpu_seconds:.2f} CPU s", file=sys.stderr)
+    return {title: sorted(own, key=lambda cost: cost.cpu_seconds)[runs // 2] for title, own in costs.items()}
 
 
 def files_for_peers(corpus: Sequence[str], result: Path, scratch: Path) -> Sequence[str]:
@@ -36,19 +42,15 @@ def files_for_peers(corpus: Sequence[str], result: Path, scratch: Path) -> Seque
     return [str(converted)]
 
 
-def compare(corpus: Sequence[str], scratch: Path) -> tuple[int, dict[str, Cost]]:
+def compare(corpus: Sequence[str], scratch: Path, runs: int) -> tuple[int, dict[str, Cost]]:
     """The number of words in the corpus, and the cost of each row."""
-    costs = {}
-    results = [scratch / f"result-{number}" for number in range(len(EXTRACTIONS))]
-    for (title, options), result in zip(EXTRACTIONS.items(), results, strict=True):
-        # Compiling the kernels is paid once for each install, so it is left out.
-        measure(extract_command([SAMPLE], scratch / "warm-up", options))
-        costs[title] = time_row(title, extract_command(corpus, result, options))
-    files = files_for_peers(corpus, results[0], scratch)
-    for name, peer in PEERS.items():
-        costs[peer.title] = time_row(peer.title, module_command("benchmarks.peers", name, *files))
-    run = json.loads((results[0] / "run.json").read_text(encoding="utf-8"))
-    return run["totals"]["words"], costs
+    result = scratch / "result"
+    commands = {title: extract_command(corpus, result, options) for title, options in EXTRACTIONS.items()}
+    measure(extract_command(corpus, result))  # This also compiles, which is paid once for each install.
+    files = files_for_peers(corpus, result, scratch)
+    commands |= {peer.title: module_command("benchmarks.peers", name, *files) for name, peer in PEERS.items()}
+    words = json.loads((result / "run.json").read_text(encoding="utf-8"))["totals"]["words"]
+    return words, median_costs(commands, runs)
 
 
 def report(words: int, costs: Mapping[str, Cost]) -> str:
@@ -71,12 +73,13 @@ def report(words: int, costs: Mapping[str, Cost]) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.speed", description=__doc__)
     parser.add_argument("corpus", nargs="+", metavar="CORPUS", help="a local file, folder or glob")
+    parser.add_argument("--runs", type=int, default=3, help="of each program (default: 3)")
     arguments = parser.parse_args()
     if missing := [name for name in PEERS if importlib.util.find_spec(name) is None]:
         raise SystemExit(f"Some peers are not installed. Run: pip install {' '.join(missing)}")
     corpus = [os.path.abspath(path) for path in arguments.corpus]  # The commands run in the checkout.
     with tempfile.TemporaryDirectory(prefix="supergram-speed-") as scratch:
-        print(report(*compare(corpus, Path(scratch))))
+        print(report(*compare(corpus, Path(scratch), arguments.runs)))
 
 
 if __name__ == "__main__":

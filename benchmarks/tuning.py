@@ -32,7 +32,7 @@ def read_domain(folder: Path) -> Domain:
     ((method, findings),) = findings_of(supergram.read(folder / "texts"), Blend, language=folder.parent.name)
     assert isinstance(method, Blend)
     candidates, gold = method.candidates(findings), gold_of(folder / "terms.tsv")
-    columns = method.signals(candidates).columns()
+    columns = dict(method.signals(candidates).columns())
     terms = pa.table({"term": findings.texts, "variants": findings.other_forms})
     listed = set(gold)
     is_term = [

@@ -53,7 +53,7 @@ def add_job_arguments(parser: argparse.ArgumentParser) -> None:
     add("--occurrences", action=argparse.BooleanOptionalAction, help="fill that table (the default)")
     add("--max-rejected", type=share, metavar="SHARE", help="fail if more is rejected, such as 0.1 or 10%%")
     add("--workers", type=positive, metavar="N", help="local workers (default: one for each core)")
-    add("--batch-size", type=int, metavar="BYTES", help="text in one unit of work (default: a megabyte)")
+    add("--batch-size", type=int, metavar="BYTES", help="text in one unit of work (default: 4 MiB)")
     add("--quiet", action="store_true", help="print only warnings and errors")
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from supergram.counting.matches import LiteralFinder, PhraseFinder, whole_keys
+from supergram.counting.finders import LiteralFinder, PhraseFinder, whole_keys
 from supergram.counting.occurrences import TermFinder
 from supergram.errors import UsageError
 from supergram.methods import method_for

@@ -44,8 +44,9 @@ class Catalogue(beam.PTransform):
     def expand(self, batches: beam.PCollection[StoredBatch]) -> beam.PCollection[StoredBatch]:
         scratch, every = self._scratch, rounds(self._settings)
         if self._pruning:
+            failed = self._rejected | "Failed" >> beam.FlatMap(_failed_files, self._pruning)
             entries = batches | "Entries" >> beam.Map(
-                _pruned_entries, self._settings, self._pruning, beam.pvalue.AsIter(self._rejected)
+                _pruned_entries, self._settings, self._pruning, beam.pvalue.AsDict(failed)
             )
         else:
             entries = batches | "Entries" >> beam.Map(_entries, self._settings)
@@ -68,15 +69,17 @@ def _entries(batch: StoredBatch, settings: Settings) -> pa.Table:
     return entries_of(rows, batch.id, settings, batch.arrival)
 
 
+def _failed_files(rejected: pa.Table, pruning: Pruning) -> Iterable[tuple[str, None]]:
+    files = {file_of(source, pruning.read_again) for source in rejected["source"].to_pylist()}
+    return ((file, None) for file in files if file)
+
+
 def _pruned_entries(
-    batch: StoredBatch, settings: Settings, pruning: Pruning, rejected: Iterable[pa.Table]
+    batch: StoredBatch, settings: Settings, pruning: Pruning, failed: dict[str, None]
 ) -> pa.Table:
     entries = _entries(batch, settings)
     if batch.arrival:
         return entries
-    failed = {
-        file_of(source, pruning.read_again) for chunk in rejected for source in chunk["source"].to_pylist()
-    } - {None}
     sources = entries["source"].to_pylist()
     kept = {
         source for source in set(sources) if file_of(source, pruning.unchanged) or file_of(source, failed)

@@ -1,4 +1,4 @@
-"""A batch is the unit of work: about a megabyte of whole texts, or one piece of a long text."""
+"""A batch is the unit of work: a few megabytes of whole texts, or one piece of a long text."""
 
 from collections.abc import Iterable, Iterator
 

@@ -1,5 +1,6 @@
 """From a batch to a segment for each of its languages."""
 
+import threading
 from dataclasses import replace
 
 import numpy as np
@@ -15,6 +16,8 @@ from supergram.tokens.segment import Segment, count_words, segment_of
 
 BATCH_TABLES = ("documents", "set_aside", "definitions", "rejected")
 FOREIGN = "in no language that Supergram knows. Pass --language and --stop-words for it."
+# Finding marks holds the GIL. Two threads at it would only take turns, and spoil each other's caches.
+_MARKING = threading.Lock()
 
 
 def tokenize_batch(
@@ -45,7 +48,8 @@ def tokenize_batch(
         if with_marks:
             from supergram.glossary.marks import find_marks
 
-            marks, defined = find_marks(batch, np.flatnonzero(main == language), language)
+            with _MARKING:
+                marks, defined = find_marks(batch, np.flatnonzero(main == language), language)
             segment = replace(segment, marks=marks)
             definitions.append(defined)
         segments.append(segment)

@@ -10,7 +10,8 @@ from supergram.arrays.kernel import inlined, kernel
 from supergram.arrays.keys import ABSENT, KeyIndex
 from supergram.arrays.ranges import bounds_of, spread
 from supergram.arrays.types import Counts, Indices, Keys, Mask
-from supergram.counting.matches import Matches, PhraseFinder
+from supergram.counting.finders import PhraseFinder
+from supergram.counting.matches import Matches
 from supergram.counting.passes import Findings, Gathered
 from supergram.counting.sums import AddColumns, SumOverOccurrences
 from supergram.counting.tally import Tally, rows_by_shard

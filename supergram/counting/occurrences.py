@@ -8,7 +8,8 @@ import pyarrow as pa
 from supergram.arrays.kernel import kernel
 from supergram.arrays.strings import take_strings
 from supergram.arrays.types import Counts, Indices
-from supergram.counting.matches import LiteralFinder, Matches, PhraseFinder
+from supergram.counting.finders import LiteralFinder, PhraseFinder
+from supergram.counting.matches import Matches
 from supergram.counting.windows import Content
 from supergram.results.tables import SCHEMAS
 

@@ -11,7 +11,8 @@ import numpy as np
 import pyarrow as pa
 
 from supergram.arrays.types import Mask
-from supergram.counting.matches import Matches, PhraseFinder
+from supergram.counting.finders import PhraseFinder
+from supergram.counting.matches import Matches
 from supergram.counting.tally import Tally, TallyAccumulator
 from supergram.counting.windows import Content, Windows
 from supergram.settings import Settings

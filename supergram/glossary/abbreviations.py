@@ -1,19 +1,19 @@
 """The abbreviations that a document introduces, with their expansions."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import chain
 from typing import NamedTuple
 
-from supergram.glossary.abbreviation_spelling import expansion_start, singular
+from supergram.glossary.abbreviation_counts import count_abbreviations
+from supergram.glossary.abbreviation_spelling import expansion_start
 from supergram.glossary.abbreviation_wording import QUOTES, Wording, wording
 
 _LONGEST_ABBREVIATION = 12
 _LONGEST_EXPANSION = 160
 _LABEL_REACH = 1000
-_FEW_SEARCHES = 16
+
 
 # A pattern for each bracket, since a search that starts with one literal is several times faster.
 # Legislation has a label such as "(a)", "(2.1)" or "(iii)" on most lines, so the patterns skip them,
@@ -45,27 +45,21 @@ class Abbreviation(NamedTuple):
 
 
 def find_abbreviations(text: str, language: str) -> list[Abbreviation]:
-    """Each distinct pair, ignoring case, as first written and in order of appearance.
-
-    The frequency counts the abbreviation as a whole token, in its own case, singular or plural.
-    """
+    """Each distinct pair, ignoring case, as first written and in order of appearance."""
     pairs: dict[tuple[str, str], tuple[str, str]] = {}
     for _, short, long in sorted(_introductions(text, language)):
         pairs.setdefault((short.lower(), long.lower()), (short, long))
     if not pairs:
         return []
-    forms = {short: _forms(short, wording(language)) for short, _ in pairs.values()}
-    counts = _count(text, set().union(*forms.values()))
-    return [
-        Abbreviation(short, long, max(1, sum(counts[form] for form in forms[short])))
-        for short, long in pairs.values()
-    ]
+    counts = count_abbreviations(text, (short for short, _ in pairs.values()), wording(language))
+    return [Abbreviation(short, long, max(1, counts[short])) for short, long in pairs.values()]
 
 
 def _introductions(text: str, language: str) -> Iterator[tuple[int, str, str]]:
     cues = wording(language)
-    squares = (_SQUARE.match(text, start) for start in _starts_of("[", text))
-    for match in chain(_ROUND.finditer(text), filter(None, squares)):
+    for match in chain(
+        _ROUND.finditer(text), _SQUARE.finditer(text, max(text.find("["), 0), text.rfind("]") + 1)
+    ):
         if pair := _read_bracket(text, match, language):
             yield match.start(), *pair
     for match in cues.unbracketed.finditer(text) if cues.unbracketed else ():
@@ -196,55 +190,3 @@ def _explains(long: str, short: str) -> bool:
         and long.find("(") <= long.find(")")
         and long.count("[") == long.count("]")
     )
-
-
-def _forms(short: str, cues: Wording) -> set[str]:
-    stem = singular(short, cues)
-    # With an ending, a single letter is some other word: "As", "Is".
-    return {short, stem, *(stem + ending for ending in cues.plurals if len(stem) > 1)}
-
-
-def _count(text: str, forms: set[str]) -> Counter[str]:
-    lengths = {len(form) for form in forms}
-    counts: Counter[str] = Counter()
-    for start in _possible_starts(text, forms):
-        if text[start - 1 : start].isalnum():
-            continue
-        for length in lengths:
-            end = start + length
-            form = text[start:end]
-            if form not in forms or end > len(text) or text[end : end + 1].isalnum():
-                continue
-            # A Dutch plural with an apostrophe is not also the singular.
-            if text[end : end + 1] not in ("'", "’") or text[start : end + 2] not in forms:
-                counts[form] += 1
-    return counts
-
-
-def _possible_starts(text: str, forms: set[str]) -> Iterator[int]:
-    """A few literal searches beat a pattern, but one scan keeps the time linear when there are many."""
-    heads = {form for form in forms if not any(form[:end] in forms for end in range(1, len(form)))}
-    if len(heads) > _FEW_SEARCHES or any(len(head) == 1 for head in heads):
-        yield from (match.start() for match in re.finditer(_opening_pattern(forms), text))
-        return
-    for head in heads:
-        yield from _starts_of(head, text)
-
-
-def _starts_of(literal: str, text: str) -> Iterator[int]:
-    start = -1
-    while (start := text.find(literal, start + 1)) >= 0:
-        yield start
-
-
-def _opening_pattern(forms: set[str]) -> str:
-    """Matches the first character of a token whose next few are each found at that place in a form."""
-    rest = ""
-    for index in (3, 2, 1):
-        characters = {form[index] for form in forms if len(form) > index}
-        rest = rf"(?:{_one_of(characters)}{rest}|(?![^\W_]))" if characters else ""
-    return rf"{_one_of({form[0] for form in forms})}(?<![^\W_].)(?={rest})"
-
-
-def _one_of(characters: set[str]) -> str:
-    return f"[{re.escape(''.join(sorted(characters)))}]"

@@ -15,6 +15,7 @@ citation                            gives an act its short title
 """
 
 import re
+from collections import defaultdict
 from functools import cache
 from pathlib import Path
 
@@ -38,7 +39,13 @@ def any_of(*roles: str) -> str:
     forms = dict.fromkeys(
         form for word in written for form in (word, word[0].upper() + word[1:], word.upper())
     )
-    return "(?:" + "|".join(f"{SPACE}+".join(map(re.escape, form.split())) for form in forms) + ")"
+    # Grouped by initial, since `re` tries one alternative after another.
+    rests = defaultdict(list)
+    for form in forms:
+        pattern = f"{SPACE}+".join(map(re.escape, form.split()))
+        initial = re.escape(form[0])
+        rests[initial].append(pattern.removeprefix(initial))
+    return "(?:" + "|".join(f"{initial}(?:{'|'.join(own)})" for initial, own in rests.items()) + ")"
 
 
 @cache

@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 
 from supergram.arrays.strings import take_strings
 from supergram.arrays.types import Keys
-from supergram.counting.matches import PhraseFinder, whole_keys
+from supergram.counting.finders import PhraseFinder, whole_keys
 from supergram.counting.ngrams import CountNgrams, threshold_for
 from supergram.counting.occurrences import TermFinder
 from supergram.counting.passes import Findings, Step

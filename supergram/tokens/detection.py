@@ -1,43 +1,34 @@
 """Tells the language of each text, and of each line in it, from function words and letters."""
 
-import unicodedata
-from collections import defaultdict
-from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
-from supergram import languages
 from supergram.arrays.kernel import inlined, kernel
-from supergram.arrays.keys import ABSENT, KeyIndex
 from supergram.arrays.ranges import bounds_of
-from supergram.arrays.strings import hash_strings, python_strings, utf8_buffers
 from supergram.arrays.types import Bytes, Counts, Indices, Mask, WritableBytes
+from supergram.tokens.cues import (
+    CLEAR_LINE,
+    FIRST_LETTER,
+    FUNCTION_WORD,
+    HINT,
+    NO_WORD,
+    SCRIPT_WORD,
+    all_cues,
+    cues_of,
+)
 from supergram.tokens.scanner import STARTS_LINE, Tokens
-from supergram.tokens.spelling import normalise
 
 UNDETERMINED = "und"
 
-# The points that a word gives to each language that it may belong to.
-_FUNCTION_WORD = 2
-_HINT = 1  # a function word of one letter, a word with a telling letter, or one in another script
-_CLEAR_TEXT = 2 * _FUNCTION_WORD  # the lead over English that a text needs
-_CLEAR_LINE = 3 * _FUNCTION_WORD  # the lead over its text's language that a line needs
+_CLEAR_TEXT = 2 * FUNCTION_WORD  # the lead over English that a text needs
 _LINE_ODDS = 3  # A line that quotes a foreign name still has some words of its own language.
-_PLENTY = 20 * _FUNCTION_WORD
+_PLENTY = 20 * FUNCTION_WORD
 _WORDS_PER_POINT = 8  # Thinner evidence than this is a few foreign names in a list.
 _PASSAGE_WORDS = 20
-_UNSPACED_LETTERS = 6  # A run of Chinese or Thai this long is a phrase, not a word.
-_UNSPACED_SCRIPTS = ("CJK", "HIRAGANA", "KATAKANA", "THAI", "LAO", "KHMER", "MYANMAR")
-
-# A cue is what a form says of its language. Forms that say the same share one.
-_NO_WORD, _PLAIN_WORD, _SCRIPT_WORD, _SCRIPT_PHRASE, _FIRST_LETTER = range(5)
-_UNUSUAL = -1  # has an apostrophe or goes beyond ASCII, and needs a closer look
-
 # A language's column in the table of points. The other supported ones follow, then the unsupported.
 _ENGLISH = 0
-_APOSTROPHE, _SMALL_A, _SMALL_Z, _CASE_BIT, _LAST_ASCII = b"'az \x7f"
 
 
 class Detection(NamedTuple):
@@ -47,29 +38,18 @@ class Detection(NamedTuple):
     passages: dict[str, Tokens]
 
 
-class _Cues(NamedTuple):
-    """`points` has a row for each cue and a column for each language. `of_spelling` follows `spellings`."""
-
-    supported: list[str]
-    points: Bytes
-    of_letter: dict[str, int]
-    of_word: dict[str, int]
-    spellings: KeyIndex
-    of_spelling: Indices
-
-
 def detect(tokens: Tokens, written: pa.StringArray) -> Detection:
     """Sort the scanner's tokens by language. What is unsupported, or only a trace, goes under "und"."""
-    cues = _cues()
+    cues = all_cues()
     mains, labels = _label(
         tokens.forms,
         tokens.flags,
         tokens.bounds,
-        _cues_of(written),
+        cues_of(written),
         cues.points.ravel(),
         cues.points.shape[1],
         len(cues.supported),
-        _FIRST_LETTER + len(cues.of_letter),
+        FIRST_LETTER + len(cues.of_letter),
     )
     changes = np.flatnonzero(labels[1:] != labels[:-1]) + 1
     edges = np.concatenate(([0], changes, [len(labels)]))
@@ -93,84 +73,6 @@ def _select(tokens: Tokens, edges: Counts, kept: Mask) -> Tokens:
     within = (tokens.bounds - edges[run_of_bound]) * kept[run_of_bound]
     bounds = bounds_of(np.diff(edges) * kept)[run_of_bound] + within
     return Tokens(forms, starts, flags, bounds.astype(np.int32))
-
-
-@cache
-def _cues() -> _Cues:
-    rows = {code: (*fields, "")[:2] for code, *fields in languages.table("", "others.tsv")}
-    codes = list(dict.fromkeys([*rows, *languages.supported_languages()]))
-    supported = [code for code in codes if code in languages.supported_languages()]
-    codes = [*supported, *(code for code in codes if code not in supported), "another script"]
-    by_letter: dict[str, list[int]] = defaultdict(lambda: [0] * len(codes))
-    by_word: dict[str, list[int]] = defaultdict(lambda: [0] * len(codes))
-    for column, code in enumerate(codes):
-        letters, words = rows.get(code, ("", ""))
-        for letter in letters:
-            by_letter[letter][column] = _HINT
-        for word in (*words.split(), *languages.word_list(code, "stop_words.txt")):
-            by_word[word][column] = _FUNCTION_WORD if len(word) > 1 else _HINT
-    points = [[0] * (len(codes) - 1) + [script] for script in (0, 0, _HINT, _CLEAR_LINE)]
-    rarest_first = sorted(by_letter, key=lambda letter: sum(by_letter[letter]))
-    points += [by_letter[letter] for letter in rarest_first]
-    distinct = dict.fromkeys(map(tuple, by_word.values()))
-    cue_of_row = {row: cue for cue, row in enumerate(distinct, len(points))}
-    of_word = {word: cue_of_row[tuple(row)] for word, row in by_word.items()}
-    spellings = {spelling: cue for word, cue in of_word.items() for spelling in _spellings(word)}
-    return _Cues(
-        supported,
-        np.array([*points, *distinct], np.uint8),
-        {letter: cue for cue, letter in enumerate(rarest_first, _FIRST_LETTER)},
-        of_word,
-        KeyIndex(hash_strings(pa.array(list(spellings), pa.string()))),
-        np.array(list(spellings.values()), np.int32),
-    )
-
-
-def _spellings(word: str) -> tuple[str, ...]:
-    """In capitals, a short word is more often a label or a code: "Annex A", "DE", "ES"."""
-    return (word, word.capitalize(), word.upper())[: len(word)]
-
-
-def _cues_of(written: pa.StringArray) -> Indices:
-    cues = _cues()
-    spellings = cues.spellings.find(hash_strings(written))
-    found = _look_up(*utf8_buffers(written), spellings, cues.of_spelling)
-    unusual = np.flatnonzero(found == _UNUSUAL)
-    found[unusual] = list(map(_cue_of_unusual, python_strings(written, unusual)))
-    return found
-
-
-@lru_cache(maxsize=1 << 16)
-def _cue_of_unusual(form: str) -> int:
-    cues, word = _cues(), normalise(form)
-    if not word[:1].isalpha():
-        return _NO_WORD
-    elided, apostrophe, _ = word.partition("'")
-    if cue := cues.of_word.get(word) or cues.of_word.get(elided + apostrophe):
-        return cue
-    script = unicodedata.name(word[0], "LATIN")
-    if script.startswith(_UNSPACED_SCRIPTS):
-        return _SCRIPT_PHRASE if len(word) >= _UNSPACED_LETTERS else _SCRIPT_WORD
-    if not script.startswith("LATIN"):  # Symbols and units borrow single letters: "α", "μg".
-        return _SCRIPT_WORD if len(word) > 1 and not word[1].isascii() else _NO_WORD
-    return min(filter(None, map(cues.of_letter.get, word)), default=_PLAIN_WORD)
-
-
-@kernel
-def _look_up(data: Bytes, bounds: Indices, spellings: Indices, of_spelling: Indices) -> Indices:
-    """The cue of each form, or _UNUSUAL. `spellings` says which function word a form is, if any."""
-    found = np.empty(len(spellings), np.int32)
-    for form in range(len(spellings)):
-        unusual = False
-        for at in range(bounds[form], bounds[form + 1]):
-            unusual |= (data[at] > _LAST_ASCII) | (data[at] == _APOSTROPHE)
-        if spellings[form] != ABSENT:
-            found[form] = of_spelling[spellings[form]]
-        elif unusual:
-            found[form] = _UNUSUAL
-        else:
-            found[form] = _PLAIN_WORD if _SMALL_A <= data[bounds[form]] | _CASE_BIT <= _SMALL_Z else _NO_WORD
-    return found
 
 
 @inlined
@@ -207,7 +109,7 @@ def _line_language(forms: Indices, cues: Indices, points: Bytes, text_scores: Co
     against = 0
     for cue in range(len(counts)):
         against += counts[cue] * points[cue, main] * (points[cue, best] == 0)
-    return best if scores[best] - scores[main] >= max(_CLEAR_LINE, _LINE_ODDS * against) else main
+    return best if scores[best] - scores[main] >= max(CLEAR_LINE, _LINE_ODDS * against) else main
 
 
 @inlined
@@ -226,11 +128,11 @@ def _any_line_prefers(forms: Indices, flags: Bytes, cues: Indices, one: Bytes, o
     lead = np.int64(0)
     for token in range(len(forms)):
         if flags[token] & STARTS_LINE:
-            if lead > _HINT:
+            if lead > HINT:
                 return True
             lead = np.int64(0)
         lead += np.int64(one[cues[forms[token]]]) - np.int64(other[cues[forms[token]]])
-    return bool(lead > _HINT)
+    return bool(lead > HINT)
 
 
 @inlined
@@ -246,7 +148,7 @@ def _label_lines(
     while stop < len(forms):
         start = stop
         stop, lead = _line(forms, flags, cues, leads, start)
-        if lead < _CLEAR_LINE:
+        if lead < CLEAR_LINE:
             continue
         language = _line_language(forms[start:stop], cues, points, scores, main)
         if language == main:
@@ -269,7 +171,7 @@ def _mark(
     words = np.zeros(unsupported + 1, np.int64)
     for start, stop, language in runs:
         for form in forms[start:stop]:
-            words[min(language, unsupported)] += cues[form] != _NO_WORD
+            words[min(language, unsupported)] += cues[form] != NO_WORD
     for start, stop, language in runs:
         is_passage = language < unsupported and words[language] >= _PASSAGE_WORDS
         labels[start:stop] = language if is_passage else unsupported
@@ -305,8 +207,8 @@ def _label(
         start, stop = bounds[row], bounds[row + 1]
         text = forms[start:stop]
         scores, counts = _tally(text, cues, points)
-        has_telling_letters = counts[_SCRIPT_WORD:first_word_cue].sum() > 0
-        main = _main_language(scores, len(text) - counts[_NO_WORD], has_telling_letters)
+        has_telling_letters = counts[SCRIPT_WORD:first_word_cue].sum() > 0
+        main = _main_language(scores, len(text) - counts[NO_WORD], has_telling_letters)
         mains[row] = min(main, unsupported)
         labels[start:stop].fill(mains[row])
         if main < unsupported:

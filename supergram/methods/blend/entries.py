@@ -1,16 +1,17 @@
 """Joins the candidates that differ only in hyphens and spaces into one entry."""
 
+import hashlib
 from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 from supergram.arrays.kernel import kernel
 from supergram.arrays.keys import KeyIndex
-from supergram.arrays.strings import hash_strings, utf8_buffers
+from supergram.arrays.strings import utf8_buffers
 from supergram.arrays.types import Indices, Keys
-from supergram.counting.matches import PhraseFinder
+from supergram.counting.finders import PhraseFinder
 from supergram.counting.passes import Findings
 from supergram.counting.tally import Tally
 from supergram.counting.windows import FACTOR, Content
@@ -18,19 +19,25 @@ from supergram.counting.word_values import per_word
 from supergram.lexicon.inflection import singulars
 from supergram.tokens.segment import Segment
 
-_BYTE_KEYS = hash_strings(pa.array(map(str, range(256))))
+# A term's key is a polynomial of its letters, so where it is cut into words does not count. Nor do hyphens.
+_IS_LETTER = np.arange(256) != ord("-")
+_BYTE_KEYS = np.frombuffer(hashlib.shake_128().digest(256 * 8), "<u8") * _IS_LETTER
+_BYTE_SCALES = np.where(_IS_LETTER, FACTOR, np.uint64(1))
 
 
 def entry_keys(phrases: Segment) -> Keys:
     """One key for "off-shore farms", "off shore farm" and "offshore farm"."""
-    keys, scales = per_word(_letter_keys, phrases.vocabulary, phrases.language).T.copy()
-    return _chain(phrases.tokens.forms, phrases.tokens.bounds, keys, scales)[0]
+    data, bounds = utf8_buffers(singular_words(phrases))
+    words = _chain(data.astype(np.int32), bounds, _BYTE_KEYS, _BYTE_SCALES)
+    return _chain(phrases.tokens.forms, phrases.tokens.bounds, *words)[0]
 
 
-def _letter_keys(words: pa.StringArray, language: str) -> Keys:
-    """Each word as a polynomial of its letters, so that where a term is cut into words does not count."""
-    data, bounds = utf8_buffers(pc.replace_substring(singulars(words, language), "-", ""))
-    return np.column_stack(_chain(data.astype(np.int32), bounds, _BYTE_KEYS, np.full(256, FACTOR)))
+def singular_words(segment: Segment) -> pa.StringArray:
+    return pa.array(per_word(_singulars, segment.vocabulary, segment.language), pa.string())
+
+
+def _singulars(words: pa.StringArray, language: str) -> NDArray[np.object_]:
+    return singulars(words, language).to_numpy(zero_copy_only=False)
 
 
 @kernel

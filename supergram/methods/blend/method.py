@@ -12,7 +12,7 @@ from supergram.arrays.keys import ABSENT, KeyIndex
 from supergram.arrays.strings import python_strings, take_strings
 from supergram.arrays.types import Counts, Keys
 from supergram.counting.cooccurrence import CountKnownCompany
-from supergram.counting.matches import LiteralFinder
+from supergram.counting.finders import LiteralFinder
 from supergram.counting.ngrams import HIGHEST_THRESHOLD
 from supergram.counting.occurrences import TermFinder
 from supergram.counting.passes import Findings, Step
@@ -97,7 +97,7 @@ class Blend(Method):
 
     def score(self, candidates: Candidates) -> Columns:
         signals = self.signals(candidates)
-        scores, reasons = blend(signals.columns())
+        scores, reasons = blend(signals.columns(), len(candidates))
         return {
             "score": scores,
             "reasons": reasons,

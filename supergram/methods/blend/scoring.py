@@ -1,13 +1,14 @@
 """A blend score is the logistic function of a weighted sum of signals."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable
 
 import numpy as np
 import pyarrow as pa
 
 from supergram.arrays.types import Counts, Mask, Scores
 from supergram.methods.blend.reasons import REASONS
+from supergram.methods.blend.signals import Signal
 
 # What one unit of each signal adds to the log-odds. docs/quality.md says how they were set.
 WEIGHTS = {
@@ -45,11 +46,10 @@ _LEAST_ACCEPTED = 0.2
 _ACCEPTED_PER_ROOT_WORD = 5.5
 
 
-def blend(signals: Mapping[tuple[str, str], Scores | Mask]) -> tuple[Scores, pa.StructArray]:
+def blend(signals: Iterable[tuple[tuple[str, str], Signal]], rows: int) -> tuple[Scores, pa.StructArray]:
     """Scores from 0 to 1, and what each reason added to their log-odds."""
-    rows = len(next(iter(signals.values())))
     reasons = {name: np.zeros(rows) for name in REASONS}
-    for key, column in signals.items():
+    for key, column in signals:
         reasons[key[0]] += WEIGHTS[key] * column
     log_odds = np.clip(sum(reasons.values(), np.zeros(rows)), -30, 30)
     rounded = [column.round(2).astype(np.float32) + np.float32(0) for column in reasons.values()]
@@ -59,13 +59,8 @@ def blend(signals: Mapping[tuple[str, str], Scores | Mask]) -> tuple[Scores, pa.
 def rare_definition_score(frequency: Counts) -> tuple[Scores, pa.StructArray]:
     """For a defined term that is no candidate, and so has no other evidence than its frequency."""
     ones = np.ones(len(frequency))
-    return blend(
-        {
-            ("length", "phrase"): ones,
-            ("defined", "term"): ones,
-            ("contexts", "word"): np.log(np.minimum(frequency, 64)),
-        }
-    )
+    signals = {("length", "phrase"): ones, ("defined", "term"): ones}
+    return blend((signals | {("contexts", "word"): np.log(np.minimum(frequency, 64))}).items(), len(ones))
 
 
 def accepted_by_size(scores: Scores, words: int) -> Mask:

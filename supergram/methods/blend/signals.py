@@ -1,20 +1,19 @@
 """The evidence for and against each candidate, as columns. `scoring` weighs them."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import NDArray
 
 from supergram import languages
 from supergram.arrays.keys import ABSENT, KeyIndex
 from supergram.arrays.strings import count_bytes, hash_affixes, hash_strings, take_strings
-from supergram.arrays.types import Indices, Mask, Scores
-from supergram.counting.word_values import in_word_class, per_word
-from supergram.lexicon.inflection import singulars
+from supergram.arrays.types import Counts, Indices, Mask, Scores
+from supergram.counting.word_values import in_word_class
+from supergram.methods.blend.entries import singular_words
 from supergram.methods.blend.forms import LONGEST_WORD
 from supergram.methods.candidates import Candidates
 
@@ -25,6 +24,8 @@ _STRONG_FREQUENCY = 5
 _NEIGHBOUR_BITS = 64
 _IS_OTHER_STOP_WORD = np.arange(256) == ord("O")
 
+Signal = Scores | Counts | Mask
+
 
 @dataclass(frozen=True)
 class Signals:
@@ -32,8 +33,8 @@ class Signals:
     is_defined: Mask
     is_abbreviated: Mask
 
-    def columns(self) -> dict[tuple[str, str], Scores | Mask]:
-        """By the reason that each counts towards, and its own name."""
+    def columns(self) -> Iterator[tuple[tuple[str, str], Signal]]:
+        """Each with the reason that it counts towards and its own name, one at a time, to spare memory."""
         candidates, words = self.candidates, self.candidates.words
         is_word = candidates.lengths == 1
         is_phrase = ~is_word
@@ -48,41 +49,36 @@ class Signals:
         dilution = np.minimum(3 / candidates.lengths, 1) ** 2  # Links are natural in a long term.
         has_conjunction = count_bytes(words.patterns, _IS_OTHER_STOP_WORD) > 0
         modifiers = self._edge(head=False)
-        return {
-            ("length", "word"): is_word,
-            ("length", "phrase"): is_phrase,
-            ("length", "long"): np.clip(candidates.lengths - 2, 0, 3),
-            ("contexts", "word"): np.log(np.minimum(left, right)) * is_word,
-            ("contexts", "phrase"): np.log(left * right) * is_phrase,
-            ("keyness", "weakest word"): self._each(np.minimum, self._keyness),
-            ("keyness", "family"): self._family_keyness[self._edge(head=True)] * is_word,
-            ("keyness", "compound"): self._compound_keyness * is_word,
-            ("noun", "head"): words.shares.noun[words.forms[self._edge(head=True)]],
-            ("noun", "after determiner"): self._share("after_determiner"),
-            ("noun", "takes an object"): self._of_words(self._share("before_determiner"))[modifiers],
-            ("noun", "takes a preposition"): self._of_words(self._share("before_preposition"))[modifiers],
-            ("noun", "opens with an adverb"): words.shares.adverb[words.firsts] * is_phrase,
-            ("complete", "before punctuation"): self._share("before_symbol"),
-            ("complete", "long and recurring"): np.log1p(
-                candidates.tally["before_symbol"] + candidates.tally["starts_sentence"]
-            )
-            * (candidates.lengths > 4),
-            ("complete", "stands alone"): self._share("whole"),
-            ("complete", "varied on each side"): np.log(np.minimum(left * 2, right) / chance),
-            ("links", "stop words"): (candidates.all_words - candidates.lengths) * dilution,
-            ("links", "conjunction"): has_conjunction * dilution,
-            ("repeat", "same words"): self._repeats_another,
-            ("vague", "word"): self._each(np.maximum, self._is_vague[words.forms]),
-            ("name", "capitals"): self._mean(self._of_words(capitals * ~self._is_acronym)),
-            ("name", "lexicon"): self._each(np.maximum, words.shares.name[words.forms]),
-            ("citation", "before a number"): self._mean(self._of_words(self._share("before_number"))),
-            ("citation", "structure word"): self._each(np.maximum, self._is_structure[words.forms]),
-            ("abbreviated", "either side"): self.is_abbreviated,
-            ("defined", "term"): self.is_defined,
-            ("known_company", "share"): self._share("beside_known")
-            if "beside_known" in candidates.tally.sums
-            else is_word * 0.0,
-        }
+        yield ("length", "word"), is_word
+        yield ("length", "phrase"), is_phrase
+        yield ("length", "long"), np.clip(candidates.lengths - 2, 0, 3)
+        yield ("contexts", "word"), np.log(np.minimum(left, right)) * is_word
+        yield ("contexts", "phrase"), np.log(left * right) * is_phrase
+        yield ("keyness", "weakest word"), self._each(np.minimum, self._keyness)
+        yield ("keyness", "family"), self._family_keyness[self._edge(head=True)] * is_word
+        yield ("keyness", "compound"), self._compound_keyness * is_word
+        yield ("noun", "head"), words.shares.noun[words.forms[self._edge(head=True)]]
+        yield ("noun", "after determiner"), self._share("after_determiner")
+        yield ("noun", "takes an object"), self._of_words(self._share("before_determiner"))[modifiers]
+        yield ("noun", "takes a preposition"), self._of_words(self._share("before_preposition"))[modifiers]
+        yield ("noun", "opens with an adverb"), words.shares.adverb[words.firsts] * is_phrase
+        yield ("complete", "before punctuation"), self._share("before_symbol")
+        at_an_edge = candidates.tally["before_symbol"] + candidates.tally["starts_sentence"]
+        yield ("complete", "long and recurring"), np.log1p(at_an_edge) * (candidates.lengths > 4)
+        yield ("complete", "stands alone"), self._share("whole")
+        yield ("complete", "varied on each side"), np.log(np.minimum(left * 2, right) / chance)
+        yield ("links", "stop words"), (candidates.all_words - candidates.lengths) * dilution
+        yield ("links", "conjunction"), has_conjunction * dilution
+        yield ("repeat", "same words"), self._repeats_another
+        yield ("vague", "word"), self._each(np.maximum, self._is_vague[words.forms])
+        yield ("name", "capitals"), self._mean(self._of_words(capitals * ~self._is_acronym))
+        yield ("name", "lexicon"), self._each(np.maximum, words.shares.name[words.forms])
+        yield ("citation", "before a number"), self._mean(self._of_words(self._share("before_number")))
+        yield ("citation", "structure word"), self._each(np.maximum, self._is_structure[words.forms])
+        yield ("abbreviated", "either side"), self.is_abbreviated
+        yield ("defined", "term"), self.is_defined
+        has_known_terms = "beside_known" in candidates.tally.sums
+        yield ("known_company", "share"), self._share("beside_known") if has_known_terms else is_word * 0.0
 
     @property
     def _language(self) -> str:
@@ -118,10 +114,7 @@ class Signals:
 
     @cached_property
     def _singulars(self) -> pa.StringArray:
-        return pa.array(
-            per_word(_singular_objects, self.candidates.content.segment.vocabulary, self._language),
-            pa.string(),
-        )
+        return singular_words(self.candidates.content.segment)
 
     @cached_property
     def _distinct(self) -> KeyIndex:
@@ -200,7 +193,3 @@ class Signals:
 
     def _in_class(self, name: str) -> Mask:
         return in_word_class(self.candidates.content.segment.vocabulary, self._language, name)
-
-
-def _singular_objects(words: pa.StringArray, language: str) -> NDArray[Any]:
-    return singulars(words, language).to_numpy(zero_copy_only=False)
