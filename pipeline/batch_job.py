@@ -9,7 +9,6 @@ import pyarrow as pa
 from apache_beam.io.filesystems import FileSystems
 from apache_beam.options.pipeline_options import StandardOptions
 
-from pipeline.beam_options import runs_in_process
 from supergram.errors import SupergramError
 from supergram.reading.document import Rejection, well_formed
 from supergram.reading.references import IN_MEMORY, Reference
@@ -73,8 +72,7 @@ def fill_generation(
 ) -> None:
     """Extract from the files and the other inputs, and seal the generation with what was `written` to it."""
     # Beside the generations by default: every worker reaches it, and after a kill the next run clears it.
-    scratch = Scratch.in_temp_location(pipeline) or Scratch(f"{generation.path}-scratch")
-    scratch = replace(scratch, is_in_process=runs_in_process(pipeline))
+    scratch = Scratch.of(pipeline, f"{generation.path}-scratch")
     store = Scratch(f"{generation.path}/{TOKENS}") if keep_segments else None
     size = sum(source.size for source in sources) + len(others) * settings.batch_size // 4
     plan = Plan(scratch, store, 1 + size // _BYTES_PER_CATALOG_SHARD, pruning)

@@ -99,9 +99,3 @@ def make_pipeline(flags: list[str], workers: int | None) -> beam.Pipeline:
         return beam.Pipeline(create_runner(runner), options)
     except (ValueError, ImportError) as error:
         raise UsageError(f"--runner {runner}: {' '.join(str(error).split())}") from error
-
-
-def runs_in_process(pipeline: beam.Pipeline) -> bool:
-    direct = pipeline.options.view_as(DirectOptions)
-    is_plain = direct.direct_running_mode == "in_memory" and not direct.direct_runner_bundle_repeat
-    return isinstance(pipeline.runner, FnApiRunner) and is_plain

@@ -4,7 +4,9 @@ import apache_beam as beam
 import pyarrow.parquet as pq
 import pytest
 from apache_beam.metrics import MetricsFilter
+from apache_beam.runners.portability.fn_api_runner import FnApiRunner
 from apache_beam.testing.util import assert_that, equal_to
+from apache_beam.transforms.environments import SubprocessSDKEnvironment
 
 import supergram
 import transforms.parking
@@ -15,6 +17,7 @@ from supergram.counting import passes
 from tests.conftest import SAMPLE
 from tests.tables import assert_same_tables, extract_on_beam, local_pipeline, rows
 from transforms import ExtractTerms, ReadDocuments, WriteTables
+from transforms.scratch import Scratch
 
 LINES = SAMPLE.read_text(encoding="utf-8").splitlines()
 DOCUMENTS = [Document("\n".join(LINES[at : at + 8]), f"part {at % 48}") for at in range(0, len(LINES), 8)]
@@ -53,6 +56,18 @@ def test_read_documents(tmp_path):
     with local_pipeline() as pipeline:
         pipeline | ReadDocuments(SAMPLE) | ExtractTerms() | WriteTables(tmp_path / "out")
     assert_same_tables(supergram.load(tmp_path / "out"), supergram.extract(supergram.read(SAMPLE)))
+
+
+@pytest.mark.parametrize(
+    ("runner", "expected"),
+    [
+        (FnApiRunner(), True),
+        (FnApiRunner(bundle_repeat=1), False),
+        (FnApiRunner(SubprocessSDKEnvironment.from_command_string("python")), False),
+    ],
+)
+def test_values_stay_in_memory_only_where_every_bundle_runs_once_in_this_process(tmp_path, runner, expected):
+    assert Scratch.of(beam.Pipeline(runner), str(tmp_path)).is_in_process is expected
 
 
 def test_options_are_checked_at_construction():

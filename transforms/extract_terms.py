@@ -38,6 +38,12 @@ class Plan:
     catalog_shards: int = 16
     pruning: Pruning | None = None
 
+    @classmethod
+    def default(cls, pipeline: beam.Pipeline) -> "Plan":
+        """In one process, shards of the catalog would only add shuffles."""
+        scratch = Scratch.of(pipeline)
+        return cls(scratch, catalog_shards=1) if scratch.is_in_process else cls(scratch)
+
 
 class ExtractTerms(beam.PTransform):
     """From strings or Documents to a dict of tables, each a PCollection of `pyarrow.Table` chunks.
@@ -54,7 +60,7 @@ class ExtractTerms(beam.PTransform):
         if is_streamed(documents):
             return documents | ExtractWindows(self._settings)
         settings, pipeline = self._settings, documents.pipeline
-        plan = self._plan or Plan(Scratch.in_temp_location(pipeline) or Scratch.local(pipeline))
+        plan = self._plan or Plan.default(pipeline)
         batches, unread = documents | BatchDocuments(settings.batch_size, plan.scratch)
         batches = batches | Catalogue(settings, plan.scratch, plan.catalog_shards, unread, plan.pruning)
         references, rejected = None, [unread]

@@ -14,7 +14,9 @@ from typing import Any
 
 import apache_beam as beam
 import pyarrow as pa
-from apache_beam.options.pipeline_options import GoogleCloudOptions, PortableOptions
+from apache_beam.options.pipeline_options import DirectOptions, GoogleCloudOptions, PortableOptions
+from apache_beam.runners.portability.fn_api_runner import FnApiRunner
+from apache_beam.transforms.environments import EmbeddedPythonEnvironment
 
 from supergram.errors import UsageError
 from supergram.files import is_remote
@@ -36,21 +38,11 @@ class Scratch:
             os.makedirs(self.folder, exist_ok=True)
 
     @classmethod
-    def in_temp_location(cls, pipeline: beam.Pipeline) -> "Scratch | None":
+    def of(cls, pipeline: beam.Pipeline, default_folder: str | None = None) -> "Scratch":
+        """Under --temp_location, or else in the default folder, or else in a temporary one."""
         location = pipeline.options.view_as(GoogleCloudOptions).temp_location
-        return cls(f"{location.rstrip('/')}/supergram-{secrets.token_hex(8)}") if location else None
-
-    @classmethod
-    def local(cls, pipeline: beam.Pipeline) -> "Scratch":
-        """A temporary folder that goes with this process, even if the pipeline fails."""
-        is_cluster = re.search("Flink|Spark|Portable|Dataflow", type(pipeline.runner).__name__)
-        if is_cluster and pipeline.options.view_as(PortableOptions).environment_type != "LOOPBACK":
-            raise UsageError(
-                "ExtractTerms needs --temp_location on a cluster: a folder that every worker reaches."
-            )
-        folder = tempfile.mkdtemp(prefix="supergram-")
-        atexit.register(shutil.rmtree, folder, ignore_errors=True)
-        return cls(folder)
+        folder = f"{location.rstrip('/')}/supergram-{secrets.token_hex(8)}" if location else default_folder
+        return cls(folder or _temporary_folder(pipeline), _runs_in_process(pipeline))
 
     def new_path(self, extension: str) -> str:
         """Each call has a file of its own, so a retried bundle never disturbs another."""
@@ -72,6 +64,29 @@ class Scratch:
     def remove(self) -> None:
         RESIDENT.pop(self.folder, None)
         files_for(self.folder).remove(self.folder)
+
+
+def _runs_in_process(pipeline: beam.Pipeline) -> bool:
+    """The local runner takes other workers, and repeats, from its options or from its constructor."""
+    runner, direct = pipeline.runner, pipeline.options.view_as(DirectOptions)
+    return (
+        isinstance(runner, FnApiRunner)
+        and direct.direct_running_mode == "in_memory"
+        and isinstance(runner._default_environment, EmbeddedPythonEnvironment)
+        and not (direct.direct_runner_bundle_repeat or runner._bundle_repeat)
+    )
+
+
+def _temporary_folder(pipeline: beam.Pipeline) -> str:
+    """It goes with this process, even if the pipeline fails."""
+    is_cluster = re.search("Flink|Spark|Portable|Dataflow", type(pipeline.runner).__name__)
+    if is_cluster and pipeline.options.view_as(PortableOptions).environment_type != "LOOPBACK":
+        raise UsageError(
+            "ExtractTerms needs --temp_location on a cluster: a folder that every worker reaches."
+        )
+    folder = tempfile.mkdtemp(prefix="supergram-")
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    return folder
 
 
 def fetch(path: str) -> pa.Table:
