@@ -54,6 +54,7 @@ def cases() -> Iterator[tuple[str, str, str]]:
 class Bench:
     data: Path
     scratch: Path
+    inputs: Path
     sizes: list[int]
     budget: float
 
@@ -69,7 +70,7 @@ class Bench:
 
     def _corpus(self, shape: str, words: int) -> Path:
         """Made in child processes, since their peak memory would start at ours."""
-        corpus = self.scratch / f"{shape}-{words}" / "in"
+        corpus = self.inputs / f"{shape}-{words}" / "in"
         if not corpus.exists():
             corpus.mkdir(parents=True)
             measure(module_command("benchmarks.shapes", shape, str(words), self.data, corpus))
@@ -95,6 +96,9 @@ def main() -> None:
     parser.add_argument("--words", type=int, nargs="+", default=[2000, 170_000, 1_700_000, 17_000_000])
     parser.add_argument("--only", default="", metavar="REGEX", help='rows to run, as in "law, blend, python"')
     parser.add_argument("--budget", type=float, default=120, help="skip a cell that would take more seconds")
+    parser.add_argument(
+        "--inputs", type=Path, metavar="FOLDER", help="keep the inputs there, for the next run"
+    )
     options = parser.parse_args()
 
     shapes = defaultdict(list)
@@ -103,7 +107,8 @@ def main() -> None:
             shapes[feature, interface].append(shape)
     rows = []
     with tempfile.TemporaryDirectory(prefix="supergram-features-") as folder:
-        bench = Bench(options.data.resolve(), Path(folder), options.words, options.budget)
+        inputs = (options.inputs or Path(folder)).resolve()
+        bench = Bench(options.data.resolve(), Path(folder), inputs, options.words, options.budget)
         train_rules(bench.scratch)
         for (feature, interface), own in shapes.items():
             for shape, cells in zip(own, bench.cells(own, feature, interface), strict=True):

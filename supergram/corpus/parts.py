@@ -2,7 +2,6 @@
 
 import datetime
 import hashlib
-import re
 import secrets
 from collections.abc import Iterable, Iterator
 from itertools import chain
@@ -14,8 +13,8 @@ from supergram.reading.document import Document, Rejection, check_has_text, well
 PART_BYTES = 16_000_000
 PIECE_CHARACTERS = 2_000_000
 
-# No term crosses either. A text with neither is cut at a space, but only once a piece is far too long.
-_TERM_BREAK = re.compile(r"\r\n|[\n\r]|[.;:,] ")
+# No term crosses these or a line feed. A text with none is cut at a space, but only once a piece is far too long.
+_TERM_BREAKS = ("\r", ". ", "; ", ": ", ", ")
 
 
 class Part(NamedTuple):
@@ -94,6 +93,6 @@ def _pieces(blocks: Iterable[str]) -> Iterator[str]:
 def _cut(text: str, earliest: int, latest: int) -> int:
     if line_end := text.find("\n", earliest, latest) + 1:
         return line_end
-    if match := _TERM_BREAK.search(text, earliest, latest):
-        return match.end()
+    if ends := [at + len(mark) for mark in _TERM_BREAKS if (at := text.find(mark, earliest, latest)) >= 0]:
+        return min(ends)
     return text.rfind(" ", earliest, latest) + 1 or latest

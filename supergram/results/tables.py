@@ -13,7 +13,7 @@ from supergram.methods.blend.reasons import REASONS
 from supergram.reading.document import Rejection, well_formed
 
 _TEXT, _COUNT, _SCORE = pa.string(), pa.int64(), pa.float64()
-_ROWS_PER_CHUNK = 1 << 20
+_ROWS_PER_CHUNK = 1 << 18
 
 _DOCUMENT = (
     {"document": _TEXT, "source": _TEXT, "id": _TEXT, "language": _TEXT, "title": _TEXT}
@@ -138,6 +138,9 @@ def _assemble_occurrences(table: pa.Table) -> pa.Table:
     documents = table["document"].chunk(0)
     places = pc.rank(documents.dictionary).to_numpy().astype(np.int64)[documents.indices.to_numpy()]
     starts = table["start"].to_numpy()
-    order = np.argsort(places * (starts.max() + 1) + starts, kind="stable")
-    batches = table.take(order).to_batches(_ROWS_PER_CHUNK)
-    return pa.Table.from_batches(batches).cast(SCHEMAS["occurrences"])
+    places *= starts.max() + 1
+    places += starts
+    order = np.argsort(places, kind="stable")
+    del places  # A chunk at a time from here on, since this table is by far the largest.
+    chunks = (table.take(order[at : at + _ROWS_PER_CHUNK]) for at in range(0, len(order), _ROWS_PER_CHUNK))
+    return pa.concat_tables(chunk.cast(SCHEMAS["occurrences"]) for chunk in chunks)
