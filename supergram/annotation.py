@@ -1,9 +1,12 @@
 """Finds the terms of a result in a new text."""
 
+from itertools import chain
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from supergram.corpus.parts import pieces_of
 from supergram.counting.finders import LiteralFinder, PhraseFinder, whole_keys
 from supergram.counting.occurrences import TermFinder
 from supergram.errors import UsageError
@@ -15,9 +18,10 @@ from supergram.results.tables import every_form
 from supergram.settings import Settings
 from supergram.tokens.detection import detect
 from supergram.tokens.scanner import scan
-from supergram.tokens.segment import tokenize
+from supergram.tokens.segment import segment_of
 
 _SCHEMA = pa.schema({"term": pa.string(), "language": pa.string(), "start": pa.int64(), "end": pa.int64()})
+_NAMELESS = pa.array([""])
 
 
 class Annotator:
@@ -36,13 +40,20 @@ class Annotator:
             raise UsageError(
                 f"The result has no terms in {language!r}, only in {', '.join(self._languages)}."
             )
-        texts = pa.array([well_formed(text)], pa.string())
+        pieces = pieces_of([well_formed(text)])
+        first = pa.array([next(pieces)], pa.string())
         if not language:
-            language = self._languages[0] if len(self._languages) == 1 else detect(*scan(texts)).languages[0]
+            language = self._languages[0] if len(self._languages) == 1 else detect(*scan(first)).languages[0]
         if language is None or language not in self._languages:
             return _SCHEMA.empty_table()
-        found = self._finder(language).occurrences(self._method.content(tokenize(texts, language)))
-        return found.select(_SCHEMA.names).cast(_SCHEMA)
+        finder, offset, found = self._finder(language), 0, []
+        for texts in chain([first], (pa.array([piece], pa.string()) for piece in pieces)):
+            segment = segment_of(*scan(texts), language, _NAMELESS, np.array([offset]))
+            found.append(
+                finder.occurrences(self._method.content(segment)).select(_SCHEMA.names).cast(_SCHEMA)
+            )
+            offset += pc.utf8_length(texts)[0].as_py()
+        return pa.concat_tables(found)
 
     def _finder(self, language: str) -> TermFinder:
         if language not in self._finders:

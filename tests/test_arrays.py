@@ -12,8 +12,10 @@ from supergram.counting import word_values
 from supergram.counting.finders import LiteralFinder, PhraseFinder
 from supergram.glossary.landmarks import LandmarkFinder
 from supergram.methods import method_for
+from supergram.results.tables import assemble
 from supergram.settings import Settings
 from supergram.tokens.segment import tokenize
+from tests import tables
 
 WORDS = st.lists(st.text("ab-é😀", max_size=8), max_size=8)
 
@@ -105,3 +107,18 @@ def test_every_occurrence_is_found_in_the_order_of_the_text(phrases, words):
 def test_landmarks_are_cues_and_lines_with_an_early_quote():
     text = "\n😀 “a” means\nno early “quote” includes measures\n“b” “c”\0"
     assert LandmarkFinder(["mean", "include"], "“", 5).find(text) == ([(7, 11), (30, 37)], [0, 47])
+
+
+@given(
+    st.lists(st.lists(st.tuples(st.sampled_from(["a", "B", "é"]), st.integers(0, 9)), max_size=3), max_size=5)
+)
+def test_occurrences_come_in_order_however_their_chunks_overlap(chunks):
+    def table(rows):
+        names, starts = (
+            pa.array([name for name, _ in rows], pa.string()).dictionary_encode(),
+            [at for _, at in rows],
+        )
+        return pa.table({"document": names, "language": names, "term": names, "start": starts, "end": starts})
+
+    whole = assemble("occurrences", list(map(table, chunks)))
+    assert tables.rows(whole, "document", "start") == sorted(row for chunk in chunks for row in chunk)

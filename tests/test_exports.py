@@ -10,6 +10,7 @@ from translate.storage.tbx import tbxfile
 
 import supergram
 from supergram import Document
+from supergram.corpus import parts
 from supergram.exports import tbx
 from supergram.reading.term_lists import read_term_list
 from tests.conftest import SAMPLE
@@ -221,3 +222,10 @@ def test_annotating_the_corpus_gives_its_occurrences():
 def test_a_notebook_shows_terms_as_text():
     page = supergram.extract("‘<i>seed</i> bank’ means a shed.")._repr_html_()
     assert "<td>&lt;i&gt;seed&lt;/i&gt; bank</td>" in page
+
+
+def test_a_long_text_is_annotated_piece_by_piece_with_offsets_into_the_whole(monkeypatch):
+    result = supergram.extract("red fox. red fox.", method="cps2")
+    monkeypatch.setattr(parts, "PIECE_CHARACTERS", 7)
+    found = result.annotate("a red fox, 😀 red fox. A red fox")
+    assert (found["start"].to_pylist(), found["end"].to_pylist()) == ([2, 13, 24], [9, 20, 31])

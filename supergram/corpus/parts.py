@@ -13,7 +13,7 @@ from supergram.reading.document import Document, Rejection, check_has_text, well
 PART_BYTES = 16_000_000
 PIECE_CHARACTERS = 2_000_000
 
-# No term crosses these or a line feed. A text with none is cut at a space, but only once a piece is far too long.
+# No term crosses these or a line feed. A text with none is cut at a space, once a piece is far too long.
 _TERM_BREAKS = ("\r", ". ", "; ", ": ", ", ")
 
 
@@ -48,7 +48,7 @@ def parts_of(document: Document | str) -> Iterator[Part | Rejection]:
     details = (document.source, document.title, document.celex, document.eli)
     source, title, celex, eli = (None if detail is None else well_formed(str(detail)) for detail in details)
     offset = 0
-    for piece in [start] if is_whole else _pieces(chain([start], blocks)):
+    for piece in [start] if is_whole else pieces_of(chain([start], blocks)):
         text = _utf8(piece)
         digest = hashlib.sha256(text).hexdigest()
         name = name or f"text-{digest[:12]}"
@@ -75,7 +75,7 @@ def _start_of(blocks: Iterator[str]) -> tuple[str, bool]:
     return text, characters <= PART_BYTES // 4 or len(_utf8(text)) <= PART_BYTES
 
 
-def _pieces(blocks: Iterable[str]) -> Iterator[str]:
+def pieces_of(blocks: Iterable[str]) -> Iterator[str]:
     """Cuts depend on the text alone, not on how it arrives in blocks."""
     longest = 2 * PIECE_CHARACTERS
     text = ""

@@ -1,7 +1,8 @@
 """The schema and the order of each table."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -118,9 +119,11 @@ def assemble(name: str, chunks: Sequence[pa.Table]) -> pa.Table:
     """One table from chunks in any order, sorted so that equal results are equal tables."""
     if not (chunks := [chunk for chunk in chunks if len(chunk)]):
         return no_rows(name)
-    table = pa.concat_tables(chunks)
     if name == "occurrences":
-        return _assemble_occurrences(table)
+        return pa.concat_tables(
+            piece for group in _overlapping(chunks) for piece in _sorted_occurrences(group)
+        )
+    table = pa.concat_tables(chunks)
     if len(table) == 1:
         return table.cast(SCHEMAS[name])
     order = pc.sort_indices(table, [(column, "ascending") for column in _ORDERS[name]])
@@ -132,9 +135,29 @@ def assemble(name: str, chunks: Sequence[pa.Table]) -> pa.Table:
     return table.take(order).cast(SCHEMAS[name])
 
 
-def _assemble_occurrences(table: pa.Table) -> pa.Table:
+def _overlapping(chunks: Sequence[pa.Table]) -> Iterator[list[pa.Table]]:
+    """The chunks of `occurrences` in groups that follow one another, so that each can be sorted alone."""
+    group: list[pa.Table] = []
+    reach = ("", -1)
+    for (first, last), chunk in sorted(zip(map(_extent, chunks), chunks, strict=True), key=itemgetter(0)):
+        if group and first > reach:
+            yield group
+            group = []
+        group.append(chunk)
+        reach = max(reach, last)
+    yield group
+
+
+def _extent(chunk: pa.Table) -> tuple[tuple[str, int], tuple[str, int]]:
+    """A document and a start that no row comes before, and a pair that none comes after."""
+    names = pc.min_max(pa.chunked_array([piece.dictionary for piece in chunk["document"].chunks])).as_py()
+    starts = pc.min_max(chunk["start"]).as_py()
+    return (names["min"], starts["min"]), (names["max"], starts["max"])
+
+
+def _sorted_occurrences(chunks: list[pa.Table]) -> Iterator[pa.Table]:
     """Sorts while the strings are still dictionary-encoded. One start's rows already come shortest first."""
-    table = table.unify_dictionaries().combine_chunks()
+    table = pa.concat_tables(chunks).unify_dictionaries().combine_chunks()
     documents = table["document"].chunk(0)
     places = pc.rank(documents.dictionary).to_numpy().astype(np.int64)[documents.indices.to_numpy()]
     starts = table["start"].to_numpy()
@@ -142,5 +165,5 @@ def _assemble_occurrences(table: pa.Table) -> pa.Table:
     places += starts
     order = np.argsort(places, kind="stable")
     del places  # A chunk at a time from here on, since this table is by far the largest.
-    chunks = (table.take(order[at : at + _ROWS_PER_CHUNK]) for at in range(0, len(order), _ROWS_PER_CHUNK))
-    return pa.concat_tables(chunk.cast(SCHEMAS["occurrences"]) for chunk in chunks)
+    for at in range(0, len(order), _ROWS_PER_CHUNK):
+        yield table.take(order[at : at + _ROWS_PER_CHUNK]).cast(SCHEMAS["occurrences"])
