@@ -15,11 +15,12 @@ from benchmarks.commands import extract_command, module_command
 from benchmarks.measure import Cost, measure
 from benchmarks.peers import PEERS
 
-# A row's title, and the options of `extract` that it is run with.
-EXTRACTIONS = {
-    "Supergram, blend": ("--method", "blend"),
-    "Supergram, cps2": ("--method", "cps2"),
-}
+METHODS = ("blend", "cps2")
+# The library's tables are put together on first use, so the largest is asked for.
+_LIBRARY = """import sys, pipeline.process as process
+process.tune_process(), process.skip_optional_imports()
+import supergram
+supergram.extract(supergram.read(*sys.argv[2:]), method=sys.argv[1]).occurrences"""
 
 
 def median_costs(commands: Mapping[str, Sequence[str]], runs: int) -> dict[str, Cost]:
@@ -45,7 +46,11 @@ def files_for_peers(corpus: Sequence[str], result: Path, scratch: Path) -> Seque
 def compare(corpus: Sequence[str], scratch: Path, runs: int) -> tuple[int, dict[str, Cost]]:
     """The number of words in the corpus, and the cost of each row."""
     result = scratch / "result"
-    commands = {title: extract_command(corpus, result, options) for title, options in EXTRACTIONS.items()}
+    commands = {}
+    for method in METHODS:
+        for inputs, suffix in ((corpus, ""), ([str(SAMPLE)], ", start-up")):
+            commands[f"{method}{suffix}"] = extract_command(inputs, result, ("--method", method))
+            commands[f"{method}, library{suffix}"] = [sys.executable, "-c", _LIBRARY, method, *inputs]
     measure(extract_command(corpus, result))  # This also compiles, which is paid once for each install.
     files = files_for_peers(corpus, result, scratch)
     commands |= {peer.title: module_command("benchmarks.peers", name, *files) for name, peer in PEERS.items()}
@@ -66,8 +71,19 @@ def report(words: int, costs: Mapping[str, Cost]) -> str:
             *(f"{costs[peer.title].cpu_seconds / cost.cpu_seconds:.2f}" for peer in PEERS.values()),
         ]
         for title, cost in costs.items()
+        if "start-up" not in title
     ]
-    return f"{words:,} words. Ratios compare words per CPU second.\n\n{markdown.table(header, rows)}"
+    overheads = []
+    for method in METHODS:
+        command, library = (
+            costs[title].cpu_seconds - costs[f"{title}, start-up"].cpu_seconds
+            for title in (method, f"{method}, library")
+        )
+        overheads.append(f"{method}: {command:.2f} s against {library:.2f}, {command / library:.2f} times")
+    return (
+        f"{words:,} words. Ratios compare words per CPU second.\n\n{markdown.table(header, rows)}\n\n"
+        f"Beyond start-up, the command against the library. {'; '.join(overheads)}."
+    )
 
 
 def main() -> None:
