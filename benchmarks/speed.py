@@ -11,7 +11,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from benchmarks import markdown
-from benchmarks.commands import extract_command, module_command
+from benchmarks.commands import SAMPLE, extract_command, module_command
 from benchmarks.measure import Cost, measure
 from benchmarks.peers import PEERS
 
