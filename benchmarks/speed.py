@@ -4,6 +4,7 @@ import argparse
 import importlib.util
 import json
 import os
+import shutil
 import sys
 import tempfile
 from collections import defaultdict
@@ -23,11 +24,12 @@ import supergram
 supergram.extract(supergram.read(*sys.argv[2:]), method=sys.argv[1]).occurrences"""
 
 
-def median_costs(commands: Mapping[str, Sequence[str]], runs: int) -> dict[str, Cost]:
+def median_costs(commands: Mapping[str, Sequence[str]], runs: int, result: Path) -> dict[str, Cost]:
     """Each command's run of median CPU time. They take turns, so that a busy moment slows all alike."""
     costs = defaultdict(list)
     for _ in range(runs):
         for title, command in commands.items():
+            shutil.rmtree(result, ignore_errors=True)  # Or a run would pay for removing the last one.
             costs[title].append(cost := measure(command))
             print(f"{title}: {cost.cpu_seconds:.2f} CPU s", file=sys.stderr)
     return {title: sorted(own, key=lambda cost: cost.cpu_seconds)[runs // 2] for title, own in costs.items()}
@@ -55,7 +57,7 @@ def compare(corpus: Sequence[str], scratch: Path, runs: int) -> tuple[int, dict[
     files = files_for_peers(corpus, result, scratch)
     commands |= {peer.title: module_command("benchmarks.peers", name, *files) for name, peer in PEERS.items()}
     words = json.loads((result / "run.json").read_text(encoding="utf-8"))["totals"]["words"]
-    return words, median_costs(commands, runs)
+    return words, median_costs(commands, runs, result)
 
 
 def report(words: int, costs: Mapping[str, Cost]) -> str:
