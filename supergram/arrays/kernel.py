@@ -87,4 +87,4 @@ class _Announcement(event.Listener):
 
 @functools.cache
 def _announce() -> None:
-    _log.info("Compiling the kernels. This happens on the first run only, and takes a few seconds.")
+    _log.info("Compiling the kernels. This happens on the first run only, and takes half a minute.")
