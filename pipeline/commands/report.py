@@ -4,6 +4,7 @@ import argparse
 import logging
 
 from pipeline.job_options import positive
+from pipeline.terminal import counted
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -18,9 +19,8 @@ def run(options: argparse.Namespace) -> None:
 
     result = open_out(options.out)
     count, total = result.report(options.output, top=options.top), result.run["totals"]["terms"]
-    held = f"{count:,} {'term' if count == 1 else 'terms'}"
     logging.getLogger("supergram").info(
         "%s written to %s.",
-        held if count == total else f"The best {count:,} of {total:,} terms",
+        counted(count, "term") if count == total else f"The best {count:,} of {total:,} terms",
         options.output,
     )

@@ -49,7 +49,7 @@ def _act_and_version(match: re.Match[str]) -> tuple[str, str]:
 
 def _languages(batch: pa.Table, rows: list[int], settings: Settings) -> list[str]:
     if settings.language:
-        return [settings.language or ""] * len(rows)
+        return [settings.language] * len(rows)
     if "text" not in batch.column_names:
         return batch["language"].take(rows).to_pylist()
     return [

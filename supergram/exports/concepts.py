@@ -54,9 +54,11 @@ def concepts_of(result: Result, entries: Sequence[Entry]) -> list[Concept]:
                 memberships[entry].append(concept)
     concepts, listed = [], set()
     for entry in entries:
-        for concept in memberships.get(entry) or [{entry.language: entry}]:
-            if len(concept) == 1 or id(concept) not in listed:
-                listed.add(id(concept) * (len(concept) > 1))
+        if not memberships.get(entry):
+            concepts.append([entry])
+        for concept in memberships.get(entry, ()):
+            if id(concept) not in listed:
+                listed.add(id(concept))
                 concepts.append(
                     [entry, *(concept[code] for code in sorted(concept) if code != entry.language)]
                 )

@@ -52,7 +52,8 @@ def packs_of(result: Result, terms: pa.Table) -> Iterator[tuple[str, Any]]:
         own = holdings.result()[start : start + _DOCUMENTS_PER_PACK]
         # The gaps between rows are small numbers, which compress well.
         yield f"documents-{start // _DOCUMENTS_PER_PACK}", [np.diff(rows, prepend=0).tolist() for rows in own]
-    equivalents = _equivalents(result, entries)
+    rows = {entry: row for row, entry in enumerate(entries)}
+    equivalents = _equivalents(result, rows)
     for start in range(0, len(entries), _TERMS_PER_PACK):
         scores = terms.slice(start, _TERMS_PER_PACK).select(["reasons", *_MEASURES]).to_pylist()
         details = [
@@ -62,7 +63,6 @@ def packs_of(result: Result, terms: pa.Table) -> Iterator[tuple[str, Any]]:
         filled = [{name: value for name, value in one.items() if value} for one in details]
         yield f"terms-{start // _TERMS_PER_PACK}", filled
     changes, forms = last_changes(result), Forms(entries if len(result.changes) else ())
-    rows = {entry: row for row, entry in enumerate(entries)}
     for change in changes:
         found = forms.find(change["language"], change["term"], change.pop("document"))
         change["row"] = rows[found[0]] if found else None
@@ -125,10 +125,9 @@ def _short(number: float) -> float | None:
     return float(f"{number:.4g}") if math.isfinite(number) else None
 
 
-def _equivalents(result: Result, entries: list[Entry]) -> dict[Entry, list[int]]:
-    rows = {entry: row for row, entry in enumerate(entries)}
+def _equivalents(result: Result, rows: dict[Entry, int]) -> dict[Entry, list[int]]:
     found: dict[Entry, list[int]] = defaultdict(list)
-    for concept in concepts_of(result, entries):
+    for concept in concepts_of(result, list(rows)):
         for entry in concept if len(concept) > 1 else ():
             found[entry] += [
                 rows[other] for other in concept if other is not entry and rows[other] not in found[entry]
