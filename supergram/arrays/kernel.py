@@ -10,6 +10,8 @@ from typing import Any, ParamSpec, TypeVar, cast, get_type_hints
 import numba
 from numba.core import event
 
+from supergram.arrays.kernel_cache import fingerprint, remove_stale_files
+
 P = ParamSpec("P")
 R = TypeVar("R")
 
@@ -54,19 +56,28 @@ def _prepare(function: Callable[..., Any]) -> None:
             return
         hints = get_type_hints(function, include_extras=True)
         signature = tuple(_numba_type(hint) for name, hint in hints.items() if name != "return")
-        dispatcher = numba.njit(nogil=function not in _brief)(function)
+        options = {"nogil": function not in _brief}
+        # numba watches only the kernel's own file, but it names the cache's files after `__qualname__`.
+        function.__qualname__ = f"{function.__name__}.{fingerprint(function, options)}"
+        dispatcher = numba.njit(**options)(function)
         with suppress(RuntimeError):  # Neither the install nor the home folder is writable.
             dispatcher.enable_caching()
         with event.install_listener("numba:compile", _Announcement()):
-            dispatcher.compile(signature)
+            try:
+                dispatcher.compile(signature)
+            except OSError:  # On a full disk the kernel is compiled, and only not saved.
+                if not dispatcher.signatures:
+                    raise
         dispatcher.disable_compile()
         _ready[function] = dispatcher
-        if dispatcher.stats.cache_misses:  # So that the first run is the only one that waits.
-            compile_all()
+        if dispatcher.stats.cache_misses:
+            if folder := dispatcher.stats.cache_path:
+                remove_stale_files(function, folder)
+            compile_all()  # So that the first run is the only one that waits.
 
 
 def inlined(function: Callable[P, R]) -> Callable[P, R]:
-    """A piece of a kernel. Keep it in the kernel's file: numba's cache watches only that."""
+    """A piece of a kernel. It may be in any file."""
     return cast("Callable[P, R]", numba.njit(inline="always")(function))
 
 
@@ -87,4 +98,6 @@ class _Announcement(event.Listener):
 
 @functools.cache
 def _announce() -> None:
-    _log.info("Compiling the kernels. This happens on the first run only, and takes half a minute.")
+    _log.info(
+        "Compiling the kernels. This happens once after an install or upgrade, and takes half a minute."
+    )
