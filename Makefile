@@ -5,13 +5,14 @@ CORPUS ?= examples/sample-act.txt
 FORMATS ?=
 DATA ?= ../shared/data
 OPTIONS ?=
+PROCESSES ?= auto
 PEERS ?= build/peers
 FLINK_VERSION ?= 1.20
 BEAM_VERSION ?= 2.79.0
 FLINK_SERVER = beam-runners-flink-$(FLINK_VERSION)-job-server
 FLINK_JAR ?= build/flink/$(FLINK_SERVER)-$(BEAM_VERSION).jar
 
-.PHONY: run test test-browser test-cloud test-flink test-portable flink-jar lint bench bench-extractors bench-scale bench-features quality clean
+.PHONY: run test test-lowest test-browser test-cloud test-flink test-portable flink-jar lint bench bench-extractors bench-scale bench-features quality clean
 
 run: $(VENV)/.product
 	$(BIN)/supergram extract examples/sample-act.txt -o out
@@ -19,7 +20,17 @@ run: $(VENV)/.product
 
 test: $(VENV)/.dev
 	$(BIN)/python -m supergram.precompile
-	$(BIN)/pytest -q --numprocesses auto
+	$(BIN)/pytest -q --numprocesses $(PROCESSES)
+
+# With each library of requirements.txt at exactly its lower bound. Use the oldest Python that setup.py allows.
+test-lowest: $(VENV)-lowest/.installed
+	NUMBA_CACHE_DIR=$(abspath $(VENV)-lowest)/kernels $(MAKE) VENV=$(VENV)-lowest --assume-old=$(VENV)-lowest/.dev test
+
+$(VENV)-lowest/.installed: setup.py requirements.txt
+	$(PYTHON) -m venv --clear $(VENV)-lowest
+	sed -E 's/>=([^,]*).*/==\1/' requirements.txt > $(VENV)-lowest/bounds.txt
+	$(VENV)-lowest/bin/pip install --quiet --constraint $(VENV)-lowest/bounds.txt --editable ".[dev]"
+	touch $@
 
 # Needs chromium and chromedriver on PATH.
 test-browser: $(VENV)/.browser
@@ -86,7 +97,7 @@ quality: $(VENV)/.product
 	$(BIN)/python -m benchmarks.ripper $(DATA)/acter
 
 clean:
-	rm -rf $(VENV) $(VENV)-cloud out build dist *.egg-info
+	rm -rf $(VENV) $(VENV)-cloud $(VENV)-lowest out build dist *.egg-info
 
 $(VENV)/.product: setup.py requirements.txt
 	$(PYTHON) -m venv $(VENV)
