@@ -12,7 +12,7 @@ ENV NUMBA_CPU_NAME=generic \
     OPENBLAS_NUM_THREADS=1 \
     RUN_PYTHON_SDK_IN_DEFAULT_ENVIRONMENT=1
 
-COPY setup.py pyproject.toml requirements.txt README.md /tmp/source/
+COPY setup.py pyproject.toml requirements.txt README.md LICENSE NOTICE /tmp/source/
 COPY supergram /tmp/source/supergram
 COPY transforms /tmp/source/transforms
 COPY pipeline /tmp/source/pipeline

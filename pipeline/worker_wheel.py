@@ -17,7 +17,7 @@ _WHEEL = "Wheel-Version: 1.0\nGenerator: supergram\nRoot-Is-Purelib: true\nTag: 
 
 def build_wheel(folder: Path) -> Path:
     info = f"supergram-{__version__}.dist-info"
-    headers = ["Metadata-Version: 2.1", "Name: supergram", f"Version: {__version__}"]
+    headers = ["Metadata-Version: 2.1", "Name: supergram", f"Version: {__version__}", "License: Apache-2.0"]
     headers += [f"Requires-Dist: {requirement}" for requirement in _pinned_requirements()]
     contents = {
         path.relative_to(_ROOT).as_posix(): path.read_bytes()

@@ -1,5 +1,8 @@
+import shutil
 import subprocess
 import sys
+import tarfile
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -22,3 +25,21 @@ def test_a_build_holds_every_file_of_the_packages(tmp_path):
 
     assert files(ROOT) == files(tmp_path / "lib")
     assert Path("supergram/languages/others.tsv") in files(tmp_path / "lib")
+
+
+def test_the_sdist_and_its_wheel_hold_the_licences(tmp_path):
+    pytest.importorskip("setuptools", minversion="70.1")  # Earlier ones need `wheel` too.
+
+    def build(kind, source):
+        program = f"from setuptools import build_meta; build_meta.build_{kind}({str(tmp_path)!r})"
+        subprocess.run([sys.executable, "-c", program], cwd=source, check=True, capture_output=True)
+
+    ignore = shutil.ignore_patterns(".*", "__pycache__", "build", "out", "*.egg-info")
+    build("sdist", shutil.copytree(ROOT, tmp_path / "checkout", ignore=ignore))
+    with tarfile.open(next(tmp_path.glob("*.tar.gz"))) as sdist:
+        sdist.extractall(tmp_path / "sdist", filter="data")
+    build("wheel", next((tmp_path / "sdist").iterdir()))
+    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
+        held = {Path(name).name: name for name in wheel.namelist()}
+        assert {"LICENSE", "NOTICE", "LICENCES.md", "LGPL-LR.txt"} <= held.keys()
+        assert "License: Apache-2.0" in wheel.read(held["METADATA"]).decode().splitlines()
