@@ -43,7 +43,8 @@ def write_xlsx(glossary: Glossary, stream: BinaryIO) -> None:
             f"{len(glossary.concepts):,} entries are more than a sheet holds. Use --top, or TBX."
         )
     header, rows = _table(glossary)
-    with xlsxwriter.Workbook(stream, {"in_memory": True}) as workbook:
+    # XlsxWriter would hide a failed write behind an error of its own, and leave its zip file open.
+    with xlsxwriter.Workbook(packed := io.BytesIO(), {"in_memory": True}) as workbook:
         sheet = workbook.add_worksheet("Terms")
         sheet.write_row(0, 0, header, workbook.add_format({"bold": True, "bottom": 1}))
         for column, name in enumerate(header):
@@ -56,6 +57,7 @@ def write_xlsx(glossary: Glossary, stream: BinaryIO) -> None:
                     )
         sheet.freeze_panes(1, 1)
         sheet.autofilter(0, 0, len(glossary.concepts), len(header) - 1)
+    stream.write(packed.getvalue())
 
 
 def _table(glossary: Glossary) -> tuple[list[str], Iterator[list[Cell]]]:
