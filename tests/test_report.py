@@ -16,6 +16,9 @@ TEXTS = [
 ]
 
 
+DEFINED = "‘harbour levy’ means what a ship owes.\nThe harbour levy is doubled when it is late."
+
+
 def packs_in(path):
     found = re.findall(r'id="pack-([\w-]+)">([^<]*)<', path.read_text(encoding="utf-8"))
     return {name: json.loads(gzip.decompress(b64decode(packed))) for name, packed in found}
@@ -68,3 +71,19 @@ def test_an_update_is_reported(path, command, tmp_path):
     core = packs_in(path)["core"]
     change = next(change for change in core["changes"] if change["term"] == "grazing permit")
     assert (change["change"], core["terms"]["term"][change["row"]]) == ("new", "grazing permit")
+
+
+def test_a_page_without_contexts_quotes_no_passage(path, command, tmp_path):
+    (act := tmp_path / "act.txt").write_text(DEFINED, encoding="utf-8")
+    assert command("extract", act, "-o", tmp_path / "out", "--language", "en")[0] == 0
+
+    def passages(*options):
+        assert command("report", tmp_path / "out", "-o", path, *options)[0] == 0
+        packs = packs_in(path)
+        assert "harbour levy" in packs["core"]["terms"]["term"]
+        held = json.dumps(packs) + path.read_text(encoding="utf-8")
+        return [words for words in ("means what a ship owes", "is doubled when") if words in held]
+
+    assert passages() == ["means what a ship owes", "is doubled when"]
+    assert passages("--no-contexts") == []
+    assert {name for details in packs_in(path)["terms-0"] for name in details} <= {"reasons", "measures"}

@@ -12,13 +12,20 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("out", metavar="OUT", help="a result folder")
     add("-o", "--output", required=True, metavar="FILE.html")
     add("--top", type=positive, metavar="N", help="the best N terms of all lists together (default: 50,000)")
+    add(
+        "--no-contexts",
+        dest="contexts",
+        action="store_false",
+        help="leave out contexts and definitions, which can add up to nearly all of a small corpus",
+    )
 
 
 def run(options: argparse.Namespace) -> None:
     from pipeline.opening import open_out
 
     result = open_out(options.out)
-    count, total = result.report(options.output, top=options.top), result.run["totals"]["terms"]
+    count = result.report(options.output, top=options.top, contexts=options.contexts)
+    total = result.run["totals"]["terms"]
     logging.getLogger("supergram").info(
         "%s written to %s.",
         counted(count, "term") if count == total else f"The best {count:,} of {total:,} terms",

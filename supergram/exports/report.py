@@ -19,13 +19,18 @@ _MOST_TERMS = 50_000
 _SCRIPTS = ("dom", "data", "decisions", "filters", "list", "detail", "overview", "app")
 
 
-def write_report(result: Result, path: str | os.PathLike[str], *, top: int | None = None) -> int:
-    """Write the page with the best `top` terms, and return how many it holds."""
+def write_report(
+    result: Result, path: str | os.PathLike[str], *, top: int | None = None, contexts: bool = True
+) -> int:
+    """Write the page with the best `top` terms, and return how many it holds.
+
+    Without `contexts` the page quotes no passage, and so no definition or title either.
+    """
     if top is not None and top < 1:
         raise UsageError("--top takes a number of 1 or more.")
     with replacing(path) as stream, ThreadPoolExecutor() as pool:
         terms = best_terms(result, top or _MOST_TERMS)
-        packs = [pool.submit(_embedded, name, pack) for name, pack in packs_of(result, terms)]
+        packs = [pool.submit(_embedded, name, pack) for name, pack in packs_of(result, terms, contexts)]
         style = _source("style.css")
         script = "\n".join(['"use strict";', *(_source(f"{name}.js") for name in _SCRIPTS)])
         parts = {

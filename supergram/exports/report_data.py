@@ -39,15 +39,17 @@ def best_terms(result: Result, count: int) -> pa.Table:
     return terms.take(np.lexsort((terms["rank"].to_numpy() / sizes, ~terms["accepted"].to_numpy())))
 
 
-def packs_of(result: Result, terms: pa.Table) -> Iterator[tuple[str, Any]]:
-    acts = acts_of(result)
+def packs_of(result: Result, terms: pa.Table, contexts: bool) -> Iterator[tuple[str, Any]]:
+    # A title may be no more than the first line of a text.
+    acts = {name: act if contexts else name for name, act in acts_of(result).items()}
     names = sorted(acts, key=lambda name: (acts[name].lower(), name))
     places = {name: place for place, name in enumerate(names)}
     indexed = _indexed_terms(result, terms)
     with ThreadPoolExecutor(1) as pool:
         holdings = pool.submit(_terms_by_document, result, terms.slice(0, indexed), names)
         entries = entries_of(result, terms, contexts=0, width=_WIDTH)
-        _add_contexts(result, terms, entries)
+        if contexts:
+            _add_contexts(result, terms, entries)
     for start in range(0, len(names) if indexed else 0, _DOCUMENTS_PER_PACK):
         own = holdings.result()[start : start + _DOCUMENTS_PER_PACK]
         # The gaps between rows are small numbers, which compress well.
@@ -57,7 +59,9 @@ def packs_of(result: Result, terms: pa.Table) -> Iterator[tuple[str, Any]]:
     for start in range(0, len(entries), _TERMS_PER_PACK):
         scores = terms.slice(start, _TERMS_PER_PACK).select(["reasons", *_MEASURES]).to_pylist()
         details = [
-            _details(entries[row], own, places) | {"equivalents": equivalents.get(entries[row], [])}
+            _ranking(own)
+            | (_passages(entries[row], places) if contexts else {})
+            | {"equivalents": equivalents.get(entries[row], [])}
             for row, own in enumerate(scores, start)
         ]
         filled = [{name: value for name, value in one.items() if value} for one in details]
@@ -71,6 +75,7 @@ def packs_of(result: Result, terms: pa.Table) -> Iterator[tuple[str, Any]]:
         "changes": changes,
         "acts": [acts[name] for name in names],
         "indexed": indexed,
+        "hasContexts": contexts,
         "termsPerPack": _TERMS_PER_PACK,
         "documentsPerPack": _DOCUMENTS_PER_PACK,
         "terms": _columns(terms, entries, places),
@@ -101,7 +106,7 @@ def _columns(terms: pa.Table, entries: list[Entry], places: dict[str, int]) -> d
     }
 
 
-def _details(entry: Entry, scores: dict[str, Any], places: dict[str, int]) -> dict[str, Any]:
+def _passages(entry: Entry, places: dict[str, int]) -> dict[str, Any]:
     definitions = sorted(entry.definitions, key=lambda one: one.refers_elsewhere)[:_MOST_DEFINITIONS]
     return {
         "contexts": [
@@ -109,6 +114,11 @@ def _details(entry: Entry, scores: dict[str, Any], places: dict[str, int]) -> di
         ],
         "definitions": [[places[one.document], one.provision, _cut(one.text)] for one in definitions],
         "moreDefinitions": len(entry.definitions) - len(definitions),
+    }
+
+
+def _ranking(scores: dict[str, Any]) -> dict[str, Any]:
+    return {
         "reasons": [[round(value, 1), words] for value, words in explain(scores["reasons"])],
         "measures": [
             [label, _short(scores[name])] for name, label in _MEASURES.items() if scores[name] is not None

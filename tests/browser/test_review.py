@@ -4,10 +4,11 @@ from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.support.ui import Select, WebDriverWait
 
 import supergram
+from supergram.reading.own_output import is_own_output
 from supergram.reading.term_lists import read_term_list
 from tests.browser.chromium import start_chromium
 from tests.conftest import SAMPLE
-from tests.test_report import MARKUP, TEXTS
+from tests.test_report import DEFINED, MARKUP, TEXTS
 
 
 class Page:
@@ -133,3 +134,17 @@ def test_an_empty_result_opens(page):
     page.press("j", "a", "u")
     page.find("#show-overview").click()
     assert page.texts("#count") == ["0 terms"]
+
+
+def test_a_page_without_contexts_is_reviewed_as_any_other(page):
+    supergram.extract([DEFINED], language="en").report(page.path, contexts=False)
+    page.open()
+    page.search("harbour levy")
+    assert page.texts("#detail blockquote") == []
+    assert "This page was made without contexts and definitions." in page.texts("#detail p")
+    page.press("a")
+    file = page.download()
+    assert read_term_list(file) == [("harbour levy", "en", True)]
+    assert is_own_output(file.read_bytes())
+    page.find("#show-overview").click()
+    page.wait(lambda: page.texts(".cloud .defined") == ["harbour levy"])

@@ -36,7 +36,9 @@ async function partsOf(row) {
       ? section(`In context · ${contexts.length} of ${number(frequency[row])}`,
         contexts.map(([act, provision, before, match, after]) =>
           quotation("figure", row, act, provision, before, element("mark", match), after)))
-      : section("In context", element("p.soft", "This result was made without occurrences.")),
+      : section("In context", element("p.soft", data.hasContexts
+        ? "This result was made without occurrences."
+        : "This page was made without contexts and definitions.")),
     linksOf("Contains", inside),
     linksOf("Part of", around),
     (reasons || measures) && section("Why it ranks here",
