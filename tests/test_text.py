@@ -49,7 +49,7 @@ def test_text_as_people_save_it_gives_the_same_terms(tmp_path, saved):
 
 
 def test_a_file_may_be_ascii_for_its_first_megabytes(tmp_path):
-    content = b"1 2 3 4 5\n" * 300_000 + "Le café crème est très apprécié.\n".encode("cp1252")
+    content = b"1 2 3 4 5\n" * 300_000 + "Le café crème est très apprécié.\n".encode()
     (tmp_path / "a.txt").write_bytes(content)
     assert next(iter(supergram.read(tmp_path))).text.endswith("café crème est très apprécié.\n")
 

@@ -12,7 +12,7 @@ from typing import Any, BinaryIO
 
 from supergram.errors import UnreadableError
 from supergram.reading.containers import OLE_SIGNATURE
-from supergram.reading.decoding import decode_lines
+from supergram.reading.decoding import stray_byte, unchecked_lines
 from supergram.reading.document import Rejection
 from supergram.reading.limits import WHOLE_BYTES, check_size, read_whole
 
@@ -29,7 +29,7 @@ def delimited_rows(
     stream: BinaryIO, source: str, is_header: Callable[[list[str]], bool]
 ) -> Iterator[NumberedRow | Rejection]:
     """The separator is the one that gives the header most cells."""
-    lines = decode_lines(stream)
+    lines = unchecked_lines(stream)
     head = list(islice(lines, _HEAD_LINES))
     separator = _separator(head, is_header)
     queue = _Lines(chain(head, lines))
@@ -37,19 +37,28 @@ def delimited_rows(
     number = 0
     while True:
         queue.taken.clear()
-        number += 1
+        is_second_try = bool(queue.again)
         try:
-            yield number, next(reader)
+            rows = [next(reader)]
         except StopIteration:
             return
         except csv.Error:
-            if separator in ("\t", _NO_SEPARATOR):  # Many programs write these with no quoting at all.
-                yield number, queue.taken[0].split(separator)
-                queue.again.extendleft(reversed(queue.taken[1:]))
-            else:
+            if separator not in ("\t", _NO_SEPARATOR):  # Many programs write these with no quoting at all.
+                number += 1
                 yield Rejection(
                     source, f"row {number} has a quotation mark that is not closed or not doubled."
                 )
+                continue
+            # Lines that fail twice are not tried again, or the time would be quadratic.
+            unquoted = max(len(queue.taken) - 1, 1) if is_second_try else 1
+            rows = [line.split(separator) for line in queue.taken[:unquoted]]
+            queue.again.extendleft(reversed(queue.taken[unquoted:]))
+        for row in rows:
+            number += 1
+            fault = stray_byte(" ".join(row))
+            if fault and is_header(row):
+                raise UnreadableError(f"its header {fault}")
+            yield Rejection(source, f"row {number} {fault}") if fault else (number, row)
 
 
 class _Lines:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import chain
 
 from supergram.errors import UnreadableError
-from supergram.reading.decoding import decode_lines
+from supergram.reading.decoding import checked, unchecked_lines
 from supergram.reading.document import Document, Rejection
 from supergram.reading.formats import InputFile
 from supergram.reading.formats.json_lines import from_record, parse, read_lines
@@ -12,7 +12,7 @@ from supergram.reading.limits import check_size
 
 
 def read(file: InputFile) -> Iterator[Document | Rejection]:
-    lines = decode_lines(file.stream)
+    lines = unchecked_lines(file.stream)
     taken = [next(lines)]
     if taken[0].startswith("{") and taken[0].rstrip().endswith("}"):
         yield from read_lines(chain(taken, lines), file)
@@ -22,7 +22,7 @@ def read(file: InputFile) -> Iterator[Document | Rejection]:
         taken.append(line)
         check_size(size := size + len(line) + 1)
     try:
-        content = parse("\n".join(taken)) if any(taken) else []
+        content = parse(checked("\n".join(taken))) if any(taken) else []
     except (ValueError, RecursionError) as error:
         raise UnreadableError(f"it is not valid JSON: {error}.") from error
     for number, record in enumerate(content if isinstance(content, list) else [content], 1):

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Any, BinaryIO
 
 from supergram.errors import UnreadableError
-from supergram.reading.decoding import decode_lines
+from supergram.reading.decoding import stray_byte, unchecked_lines
 from supergram.reading.document import Document, Rejection, Span
 from supergram.reading.formats import JSON_LIST, InputFile
 from supergram.reading.records import document_of, locate
@@ -21,12 +21,15 @@ def read(file: InputFile) -> Iterator[Document | Rejection]:
     if file.span:
         stream.seek(file.span.start)
         stream, first = io.BytesIO(stream.read(file.span.stop - file.span.start)), file.span.first_number
-    return read_lines(decode_lines(stream), file, first)
+    return read_lines(unchecked_lines(stream), file, first)
 
 
 def read_lines(lines: Iterable[str], file: InputFile, first: int = 1) -> Iterator[Document | Rejection]:
     for number, line in enumerate(lines, first):
         if not line or line.isspace():
+            continue
+        if fault := stray_byte(line):
+            yield Rejection(file.source, f"line {number} {fault}")
             continue
         try:
             record = parse(line.removeprefix("\ufeff"))  # Joined files keep their marks.
