@@ -195,3 +195,35 @@ def test_real_pages(data):
         )
         with pytest.raises(UnreadableError, match="cut short"):
             read(path.read_bytes()[: path.stat().st_size * 2 // 3])
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        '<h3><button aria-controls="p1">Why?</button></h3><div id="p1" hidden>So.</div>',
+        '<div><a href="#p1">Why?</a></div><div id="p1" style="display: none"><p>So.</div>',
+        '<button class="accordion">Why?</button><div style="display:none">So.</div>',
+        '<dl><dt><button>Why?</button></dt><dd hidden="">So.</dd></dl>',
+        '<p>Why?</p><section role="tabpanel" hidden="hidden">So.</section>',
+        "<details><summary>Why?</summary>So.</details>",
+    ],
+)
+def test_a_folded_answer_is_read_with_its_question(page):
+    assert read(page).text == "Why?\nSo."
+
+
+@pytest.mark.parametrize(
+    ("page", "text"),
+    [
+        ("<p>A <button>buffer strip</button> is a <button>margin</button>.", "A buffer strip is a margin."),
+        ("<p>Grass<button>Copy</button>", "Grass Copy"),
+        ("<p>Grass.</p> <button>Send</button> <button>Cancel</button>", "Grass."),
+        (
+            '<p>Grass.</p><button aria-haspopup="true" aria-controls=m>More</button><p id=m hidden>Print',
+            "Grass.",
+        ),
+        ('<h2>Grass.</h2><div class="cookie-notice" hidden>We use cookies</div>', "Grass."),
+    ],
+)
+def test_buttons_are_text_only_where_they_are_wording(page, text):
+    assert read(page).text == text

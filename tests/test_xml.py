@@ -154,3 +154,41 @@ def test_one_act_gives_the_same_terms_in_every_layout(data):
 
 def top_terms(path):
     return supergram.extract(supergram.read(path), method="cps2").terms["term"].to_pylist()[:100]
+
+
+def consolidated(body):
+    opens = '<?CLG.MDFO ID="O{0}" IDREF="C{0}" ACTION="{1}" LEVEL="STRUCTURE"?>'
+    for mark, instruction in [
+        ("[-", opens.format(1, "DELETED")),
+        ("-]", '<?CLG.MDFC ID="C1" IDREF="O1"?>'),
+        ("[+", opens.format(2, "INSERTED")),
+        ("+]", '<?CLG.MDFC ID="C2" IDREF="O2"?>'),
+    ]:
+        body = body.replace(mark, instruction)
+    return f"<CONS.ACT><CONS.DOC>{body}</CONS.DOC></CONS.ACT>"
+
+
+@pytest.mark.parametrize(
+    ("body", "text"),
+    [
+        ("<P>Live.</P>[-<ARTICLE><TI.ART>Article 2</TI.ART><P>‘gadget’ means it.</P></ARTICLE>-]", "Live."),
+        ('<P>box [-and <QUOT.START CODE="2018"/>delta<NOTE><P>OJ</P></NOTE> -]kites</P>', "box kites"),
+        ("<P>Live. [-Gone.</P><P>Gone.</P><P>Gone.-]Also live.</P>", "Live.\nAlso live."),
+        ("[-<P>Gone [+and+] gone.</P>-]<P>Live.</P>", "Live."),
+        ('[+<P>New [-and gone -]<?PAGE NO="2"?>law.</P>+]', "New law."),
+    ],
+)
+def test_what_is_repealed_is_left_out(body, text):
+    assert read(consolidated(body)).text == text
+
+
+def test_a_repeal_with_no_end_is_refused():
+    with pytest.raises(UnreadableError, match="but not its end"):
+        read(consolidated("<P>Live.</P>[-<P>Gone?</P>"))
+
+
+@pytest.mark.parametrize(("stated", "celex"), [("", None), ("<NO.CELEX>32031R0012</NO.CELEX>", "32031R0012")])
+def test_an_annex_is_not_the_act_that_its_title_names(stated, celex):
+    title = "<TITLE><TI><P>Directive 95/46/EC of 24 October 1995: correlation table</P></TI></TITLE>"
+    document = read(f"<ANNEX><BIB.INSTANCE>{stated}</BIB.INSTANCE>{title}</ANNEX>")
+    assert (document.celex, document.date) == (celex, None)

@@ -9,14 +9,18 @@ from supergram.reading.formats import InputFile
 from supergram.reading.formats.html import page_document
 from supergram.reading.markup.akoma_ntoso import read_akoma_ntoso
 from supergram.reading.markup.dialect import ANY_XML
-from supergram.reading.markup.formex import is_formex, read_formex
+from supergram.reading.markup.formex import CHANGE_OPENS, is_formex, read_formex
 from supergram.reading.markup.parsing import Element, local_name, parse_xml, read_markup
 
 _TITLES = ("{*}title", "{*}Title", "{*}TITLE", "{*}ShortTitle", "{*}LongTitle")
 
 
 def read(file: InputFile) -> Iterator[Document]:
-    yield _document(parse_xml(read_markup(file.stream)), file)
+    yield _document(_parse(read_markup(file.stream)), file)
+
+
+def _parse(markup: bytes) -> Element:
+    return parse_xml(markup, with_instructions=f"<?{CHANGE_OPENS}".encode() in markup)
 
 
 def _document(root: Element, file: InputFile) -> Document:

@@ -2,12 +2,17 @@
 
 import re
 
+from lxml import etree
+
 from supergram.errors import UnreadableError
 from supergram.reading.citation import Citation, cite_act, iso_date
 from supergram.reading.markup.dialect import Dialect
 from supergram.reading.markup.parsing import Element, local_name
 from supergram.reading.markup.rendering import BLOCK, INLINE, LABEL, SPACED, SUPERSCRIPT, rule_for, when
 
+# A consolidated text marks each change with a pair of processing instructions.
+CHANGE_OPENS, _CHANGE_CLOSES = "CLG.MDFO", "CLG.MDFC"
+_REPEALED = "repealed-element"
 _TELLING_CHILDREN = ("BIB.INSTANCE", "BIB.DOC", "CONS.DOC", "ENACTING.TERMS")
 _INDEX_ROOTS = ("DOC", "PUBLICATION")
 _PRINTABLE_CODE = re.compile(r"(?!00[01])[0-9A-C][0-9A-F]{3}", re.IGNORECASE)
@@ -37,6 +42,7 @@ def is_formex(root: Element) -> bool:
 def read_formex(root: Element) -> tuple[str, Citation]:
     if local_name(root.tag) in _INDEX_ROOTS:
         raise UnreadableError("it is a Formex index, with no act. Read the files that it lists instead.")
+    _remove_repealed(root)
     for mark in root.iter("{*}QUOT.START", "{*}QUOT.END"):
         code = mark.get("CODE", "")
         mark.text = chr(int(code, 16)) if _PRINTABLE_CODE.fullmatch(code) else '"'
@@ -47,10 +53,40 @@ def read_formex(root: Element) -> tuple[str, Citation]:
     return _FORMEX.text_of(root), citation
 
 
+def _remove_repealed(root: Element) -> None:
+    """What was deleted is still in the file, between two marks that need not have the same parent."""
+    if next(root.iter(etree.PI), None) is None:
+        return
+    deletions: set[str | None] = set()
+    last_live = 0  # the last step that was outside every deletion
+    starts = []
+    for step, (event, node) in enumerate(etree.iterwalk(root, ("start", "end", "pi")), 1):
+        if event == "start":
+            starts.append(step)
+        elif event == "end":
+            if starts.pop() > last_live:
+                node.tag = _REPEALED
+        elif node.target == CHANGE_OPENS and node.get("ACTION") == "DELETED":
+            deletions.add(node.get("ID"))
+        elif node.target == _CHANGE_CLOSES:
+            deletions.discard(node.get("IDREF"))
+        if not deletions:
+            last_live = step
+        elif event == "start":
+            node.text = None
+        else:
+            node.tail = None
+    if deletions:
+        raise UnreadableError("it marks where a repealed passage begins, but not its end. Download it again.")
+    etree.strip_elements(root, _REPEALED, etree.PI, with_tail=False)
+
+
 def _cite(root: Element) -> Citation:
     act = next(root.iterchildren("{*}CONS.DOC"), root)
     title = act.find("{*}TITLE")
     titled = Citation() if title is None else cite_act(_FORMEX.title_of(title))
+    if local_name(root.tag) == "ANNEX":  # Its title may name any act, such as one that it amends.
+        titled = Citation(titled.title)
     version = root.find("{*}INFO.CONSLEG")
     if version is not None:
         number, start = version.get("CONSLEG.REF"), iso_date(version.get("START.DATE"))

@@ -22,7 +22,7 @@ _ENTITY_DECLARATION = re.compile(rb"<!ENTITY\s+(\w+)")
 
 
 def read_markup(stream: BinaryIO) -> bytes:
-    """The file as UTF-8, whatever it declares: saving a file again leaves its declaration stale."""
+    """The file as UTF-8. libxml2 would trust a stale declaration, and read Latin-1 where there is none."""
     markup = decode(read_whole(stream)).lstrip("\ufeff \t\r\n").encode()
     if len(markup) > MARKUP_NODES and markup.count(b"<") + markup.count(b"=") > MARKUP_NODES:
         raise UnreadableError(
@@ -46,13 +46,13 @@ def parse_html(markup: bytes) -> Element:
     return root
 
 
-def parse_xml(markup: bytes) -> Element:
+def parse_xml(markup: bytes, *, with_instructions: bool = False) -> Element:
     """The tree of well-formed XML. XHTML loses its namespace, so that its tree is that of HTML."""
     parser = etree.XMLParser(
         encoding="utf-8",
         huge_tree=True,
         remove_comments=True,
-        remove_pis=True,
+        remove_pis=not with_instructions,
         resolve_entities="internal",
         load_dtd=False,
         no_network=True,
