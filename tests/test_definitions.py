@@ -136,3 +136,12 @@ def test_the_entries_of_canadas_definition_lists_are_found(data, plain_spaces):
     precision, recall = score(data / "canada", plain_spaces=plain_spaces)
     assert precision >= 0.95
     assert recall >= 0.97
+
+
+@pytest.mark.parametrize(
+    "entry", ["‘kite {}’ means a toy;\n", "— ‘kite {}’ means a toy\n", "‘kite {}’ means a toy; "]
+)
+def test_thirty_thousand_definitions_in_one_article(entry):
+    text = "Article 1\nScope\nArticle 2\n1. Here:\n" + "".join(map(entry.format, range(30_000)))
+    found = find_definitions(text, "en")
+    assert (len(found), found[-1].term, found[-1].provision) == (30_000, "kite 29999", "Article 2(1)")

@@ -21,6 +21,7 @@ _POINT_END = re.compile(
 )
 _UNPUNCTUATED_LINES = re.compile(r"(?:\n[^\n]{0,200}+(?<![.,;:\]])(?<![.,;:\]]\r)(?=\n)){1,8}")
 _SENTENCE_END = re.compile(r"[.)\]]\s*\n")
+_LINE_BREAK = re.compile("\n")
 _START = itemgetter(0)
 
 
@@ -33,7 +34,9 @@ class Provisions:
         self._shift = -1
         if opens_with_provision(self._text):
             self._text, self._shift = "\n" + self._text, 0
-        self._labels: dict[int, tuple[list[int], list[Levels]]] = {}
+        # Each stretch is searched once, however many offsets are asked for in it.
+        self._labels: dict[int, tuple[list[int], list[Levels], list[int]]] = {}
+        self._firsts: dict[tuple[re.Pattern[str], int], int] = {}
 
     def at(self, offset: int) -> str | None:
         """Such as "Article 6(1)(a)", "Section 4(2)", "Recital 26" or "Annex II". None outside provisions."""
@@ -49,19 +52,21 @@ class Provisions:
             return name
         end = parts[index][0]
         if start not in self._labels:
-            self._labels[start] = labelled_lines(self._text, start, end)
-        starts, opened = self._labels[start]
+            breaks = [match.start() for match in _LINE_BREAK.finditer(self._text, start, end)]
+            self._labels[start] = *labelled_lines(self._text, start, end), [*breaks, end]
+        starts, opened, breaks = self._labels[start]
         at = bisect_right(starts, offset) - 1
         levels = opened[at]
-        line = self._text.rfind("\n", 0, offset + 1)
+        number = bisect_right(breaks, offset)
+        line, line_end = breaks[number - 1], breaks[number]
         if line > starts[at]:
             is_last = at + 1 == len(starts)
             following = end if is_last else starts[at + 1]
             if name.startswith("Section") and self._is_note(line, following, starts[at]):
-                return self._at(following) if self._line_end(line) == following else None
-            if is_last and _DIVISION.search(self._text, starts[at] + 1, self._line_end(line)):
+                return self._at(following) if line_end == following else None
+            if is_last and self._first_break(_DIVISION, starts[at] + 1, end) <= line:
                 return None
-            if levels and _POINT_END.search(self._text, starts[at], line + 2):
+            if levels and self._first_break(_POINT_END, starts[at], following) <= line:
                 levels = levels[:1] if levels[0].kind[0] == "1" else ()
         return name + "".join([f"({level.name})" for level in levels])
 
@@ -72,9 +77,12 @@ class Provisions:
             return False
         return self._text[line + 1].isupper() and bool(_SENTENCE_END.search(self._text, label, line + 1))
 
-    def _line_end(self, line: int) -> int:
-        end = self._text.find("\n", line + 1)
-        return end if end >= 0 else len(self._text)
+    def _first_break(self, pattern: re.Pattern[str], start: int, end: int) -> int:
+        """The line break in the pattern's first match from `start`, or else `end`."""
+        if (pattern, start) not in self._firsts:
+            match = pattern.search(self._text, start, end)
+            self._firsts[pattern, start] = self._text.index("\n", match.start()) if match else end
+        return self._firsts[pattern, start]
 
     @cached_property
     def _outline(self) -> Outline:
