@@ -6,6 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from supergram.arguments import wrong_type
 from supergram.corpus.parts import pieces_of
 from supergram.counting.finders import LiteralFinder, PhraseFinder, whole_keys
 from supergram.counting.occurrences import TermFinder
@@ -36,6 +37,10 @@ class Annotator:
         self._finders: dict[str, TermFinder] = {}
 
     def annotate(self, text: str, language: str | None) -> pa.Table:
+        if not isinstance(text, str):
+            raise wrong_type("The text to annotate", "a string", text)
+        if not isinstance(language, str | None):
+            raise wrong_type("language", "a string", language)
         if language and language not in self._languages:
             raise UsageError(
                 f"The result has no terms in {language!r}, only in {', '.join(self._languages)}."

@@ -9,12 +9,12 @@ from typing import Any
 
 import pyarrow as pa
 
+from supergram.arguments import items_of
 from supergram.corpus.batches import pack, sort_out
 from supergram.corpus.catalog import catalogued
 from supergram.corpus.parts import Part, parts_of
 from supergram.corpus.segments import tokenize_reference
 from supergram.counting.passes import Findings
-from supergram.errors import UsageError
 from supergram.files import Files, LocalFiles
 from supergram.lists import Held, NamedChunk, TermList, extract_batches, tokenize_into
 from supergram.methods import size_warning
@@ -28,6 +28,7 @@ from supergram.results.tables import SCHEMAS, assemble, rejected_table
 from supergram.settings import Settings
 
 Texts = str | Document | Iterable[str | Document]
+_TEXTS = "strings, Documents or, for files, supergram.read(path)"
 _log = logging.getLogger(__name__)
 
 
@@ -59,15 +60,14 @@ def findings_of(texts: Texts, kind: type[Method], **options: Any) -> list[tuple[
 def _read(
     texts: Texts, options: dict[str, Any], rejections: list[Rejection]
 ) -> tuple[Settings, list[pa.Table]]:
-    if not isinstance(texts, Document | Iterable) or isinstance(texts, bytes):
-        raise UsageError(f"extract takes texts, not {texts!r:.80}. For files, pass supergram.read(path).")
     if isinstance(texts, Corpus):
         fields = {"text_field": texts.fields.text, "id_field": texts.fields.id}
         settings = Settings.from_options(**fields | {name: v for name, v in options.items() if v is not None})
         items = Corpus(texts.sources, settings.fields).stream(parts_of)
     else:
         settings = Settings.from_options(**options)
-        items = chain.from_iterable(map(parts_of, [texts] if isinstance(texts, str | Document) else texts))
+        listed = [texts] if isinstance(texts, str | Document) else items_of(texts, "texts", _TEXTS)
+        items = chain.from_iterable(map(parts_of, listed))
     return settings, batches_of(items, settings, rejections)
 
 

@@ -7,13 +7,17 @@ from collections.abc import Iterable
 from dataclasses import dataclass, fields
 from typing import Any
 
+import numpy as np
+
+from supergram.arguments import items_of, strings_of, wrong_type
 from supergram.errors import UsageError
 from supergram.languages import supported_languages
 from supergram.methods import DEFAULT_METHOD, METHODS
-from supergram.reading.document import Fields
+from supergram.reading.document import Document, Fields
 from supergram.reading.references import Reference, references_from
 from supergram.rules.features import FEATURES
 from supergram.rules.ruleset import RuleSet
+from supergram.user_terms import UserTerms
 
 SCOPES = ("corpus", "document")
 _METHOD_OPTIONS = {
@@ -22,6 +26,14 @@ _METHOD_OPTIONS = {
     "rules": "FILE: the rules that `supergram train` wrote",
 }
 _WORD_LISTS = ("stop_words", "invalid_words", "add_stop_words", "add_invalid_words")
+_TERM_LISTS = ("known_terms", "exclude")
+_NO_TERMS = UserTerms()
+_PLAIN_OPTIONS: dict[tuple[tuple[type, ...], str], tuple[str, ...]] = {
+    ((str,), "a string"): ("method", "scope", "language", "id_pattern", "text_field", "id_field"),
+    ((int,), "a whole number of 1 or more"): ("min_frequency", "max_candidates", "batch_size"),
+    ((int, float), "a number"): ("min_score", "max_rejected"),
+    ((bool, int), "True or False"): ("no_verb_edges", "all_versions", "occurrences"),
+}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,8 +53,8 @@ class Settings:
     reference: tuple[Reference, ...] = ()
     weights: tuple[float, ...] | None = None
     rules: RuleSet | None = None
-    known_terms: tuple[str, ...] = ()
-    exclude: tuple[str, ...] = ()
+    known_terms: UserTerms = _NO_TERMS
+    exclude: UserTerms = _NO_TERMS
     no_verb_edges: bool = False
     all_versions: bool = False
     id_pattern: str | None = None
@@ -121,6 +133,7 @@ class Settings:
         values = {field.name: getattr(self, field.name) for field in fields(self)}
         values["reference"] = [reference.path for reference in self.reference]
         values["rules"] = self.rules and self.rules.to_json()
+        values |= {name: values[name].to_json() for name in _TERM_LISTS}
         return {name: list(value) if isinstance(value, tuple) else value for name, value in values.items()}
 
     @property
@@ -133,14 +146,14 @@ class Settings:
         known = [field.name for field in fields(cls)]
         if unknown := sorted(set(options) - set(known)):
             raise UsageError(f"Unknown option {unknown[0]!r}. The options are {', '.join(known)}.")
-        given = {name: value for name, value in options.items() if value is not None}
-        if isinstance(given.get("language"), str):
+        given = {name: _plain(name, value) for name, value in options.items() if value is not None}
+        if "language" in given:
             given["language"] = given["language"].lower()
         for name in given.keys() & _WORD_LISTS:
-            given[name] = _word_list(given[name])
-        for name in given.keys() & {"known_terms", "exclude"}:
-            given[name] = _term_list(given[name], unless=name == "exclude", language=given.get("language"))
-        for name, convert in (("reference", references_from), ("weights", _weights), ("rules", _rules)):
+            given[name] = _word_list(given[name], name)
+        for name in given.keys() & _TERM_LISTS:
+            given[name] = UserTerms.from_option(given[name], name, unless=name == "exclude")
+        for name, convert in (("reference", _references), ("weights", _weights), ("rules", _rules)):
             if name in given:
                 given[name] = convert(given[name])
         return cls(**given)
@@ -156,21 +169,36 @@ def _check_choice(name: str, value: str, choices: Iterable[str]) -> None:
         raise UsageError(f"Unknown {name} {value!r}. Choose one of: {', '.join(choices)}.")
 
 
-def _word_list(words: str | os.PathLike[str] | Iterable[str]) -> tuple[str, ...]:
+def _plain(name: str, value: Any) -> Any:
+    """The value as JSON holds it, if its type is right. A number may be NumPy's."""
+    value = value.item() if isinstance(value, np.generic) else value
+    for (kinds, wanted), names in _PLAIN_OPTIONS.items():
+        if name in names and (
+            not isinstance(value, kinds) or (isinstance(value, bool) and bool not in kinds)
+        ):
+            raise wrong_type(name, wanted, value)
+    return value
+
+
+def _word_list(words: Any, name: str) -> tuple[str, ...]:
     from supergram.reading.word_lists import read_word_list
 
-    return tuple(sorted(set(read_word_list(words) if isinstance(words, str | os.PathLike) else words)))
+    listed = read_word_list(words) if isinstance(words, str | os.PathLike) else words
+    return strings_of(listed, name, "a path or a list of strings")
 
 
-def _term_list(
-    terms: str | os.PathLike[str] | Iterable[str], unless: bool, language: str | None
-) -> tuple[str, ...]:
-    """A file of decisions serves as either list: a row whose verdict is `unless` is left out."""
-    if isinstance(terms, str | os.PathLike):
-        from supergram.reading.term_lists import read_term_list
+def _references(given: Any) -> tuple[Reference, ...]:
+    return references_from(list(map(_reference, given if isinstance(given, list | tuple) else [given])))
 
-        terms = [listed.term for listed in read_term_list(terms, language) if listed.verdict is not unless]
-    return tuple(sorted(set(terms)))
+
+def _reference(given: Any) -> Any:
+    if isinstance(given, str | os.PathLike | Reference | Document) or hasattr(type(given), "documents"):
+        return given
+    texts = list(items_of(given, "A reference", "a path, a Result or a list of texts"))
+    for text in texts:
+        if not isinstance(text.text if isinstance(text, Document) else text, str):
+            raise wrong_type("A text of the reference", "a string or a Document of one", text)
+    return texts
 
 
 def _weights(weights: str | Iterable[float]) -> tuple[float, ...]:
@@ -181,6 +209,8 @@ def _weights(weights: str | Iterable[float]) -> tuple[float, ...]:
 
 
 def _rules(given: RuleSet | dict[str, Any] | str | os.PathLike[str]) -> RuleSet:
+    if not isinstance(given, RuleSet | dict | str | os.PathLike):
+        raise wrong_type("rules", "the path of what `supergram train` wrote", given)
     rules = (
         given
         if isinstance(given, RuleSet)

@@ -98,7 +98,7 @@ class Method(ABC):
         return Candidates(findings, self.phrases(findings.texts, findings.language))
 
     def known_forms(self, findings: Findings) -> Texts:
-        return self.settings.known_terms
+        return self.settings.known_terms.of(findings.language)
 
     def note_known_terms(self, findings: Findings) -> Findings:
         if not self.settings.known_terms:
@@ -159,7 +159,9 @@ class Method(ABC):
     def user_list(self, option: str, language: str) -> UserList:
         if (option, language) not in self._user_lists:  # In document scope it is asked for again and again.
             keys_of = partial(self.entry_keys, language=language)
-            self._user_lists[option, language] = UserList(getattr(self.settings, option), keys_of)
+            self._user_lists[option, language] = UserList(
+                getattr(self.settings, option).of(language), keys_of
+            )
         return self._user_lists[option, language]
 
     def entry_keys(self, terms: Texts, language: str) -> Keys:

@@ -5,6 +5,7 @@ import re
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from io import BufferedReader
 from itertools import chain, islice
 from typing import Any, NamedTuple
@@ -48,7 +49,7 @@ def read_term_list(path: str | os.PathLike[str], language: str | None = None) ->
         terms = list(dict.fromkeys(entry for entry in _entries(stream, os.fspath(path)) if entry.term))
     if not terms:
         raise UsageError(f"{path}: it holds no terms. Give one a line, or a table with a `term` column.")
-    return [term for term in terms if not language or term.language in (None, _primary(language))]
+    return [term for term in terms if not language or term.language in (None, primary_language(language))]
 
 
 def _entries(stream: BufferedReader, path: str) -> Iterator[ListedTerm]:
@@ -60,11 +61,17 @@ def _entries(stream: BufferedReader, path: str) -> Iterator[ListedTerm]:
     if _XML_START.match(start.replace(b"\0", b"")):
         from supergram.reading.tbx import tbx_terms
 
-        return (ListedTerm(term, _primary(code), None) for term, code in tbx_terms(stream))
+        return (_tbx_term(term, code) for term, code in tbx_terms(stream))
     if extension in (".csv", ".tsv", ".tab"):
         return _table_terms(delimited_rows(stream, path, lambda row: _is_header(_cells(row))))
     # In plain text a comma is part of the term.
     return _table_terms(enumerate((line.split("\t") for line in decode_lines(stream)), 1))
+
+
+def _tbx_term(term: str, code: str) -> ListedTerm:
+    if not is_language_code(code):
+        raise UnreadableError(f"`{term}` has the language `{code}`. Export it with codes, such as `en`.")
+    return ListedTerm(term, primary_language(code), None)
 
 
 def _workbook_terms(stream: BufferedReader) -> Iterator[ListedTerm]:
@@ -96,7 +103,7 @@ def _headed_terms(header: list[str], rows: Iterable[_Row]) -> Iterator[ListedTer
     if len(columns) > 1:
         raise UnreadableError("several columns are headed `term`. Head each with its language, such as `en`.")
     columns = columns or {
-        at: _primary(name) for at, name in enumerate(names) if _LANGUAGE_CODE.fullmatch(name)
+        at: primary_language(name) for at, name in enumerate(names) if _LANGUAGE_CODE.fullmatch(name)
     }
     language = next((at for at, name in enumerate(names) if name in _LANGUAGE_HEADS), None)
     decision = names.index("decision") if "decision" in names else None
@@ -108,8 +115,8 @@ def _headed_terms(header: list[str], rows: Iterable[_Row]) -> Iterator[ListedTer
             raise UnreadableError(
                 f"row {number} has the decision `{word}`. Write accepted or rejected, or leave it empty."
             )
-        own = _primary(_at(cells, language))
-        if own and not re.fullmatch("[a-z]{2,3}", own):
+        own = primary_language(_at(cells, language))
+        if own and not is_language_code(own):
             raise UnreadableError(f"row {number} has the language `{own}`. Write a code, such as `en`.")
         for at, code in columns.items():
             yield ListedTerm(_FORMULA_GUARD.sub("", _at(cells, at)), code or own, _VERDICTS.get(word.lower()))
@@ -188,7 +195,18 @@ def _at(cells: list[str], column: int | None) -> str:
     return cells[column] if column is not None and column < len(cells) else ""
 
 
-def _primary(code: str) -> str | None:
-    """`en` for `en-GB`. IATE files a term that all languages share under `mul`."""
+def is_language_code(code: str) -> bool:
+    return bool(re.fullmatch("[a-z]{2,3}", primary_language(code) or "und"))
+
+
+@lru_cache(maxsize=256)
+def primary_language(code: str) -> str | None:
+    """`en` for `en-GB` or `eng`. IATE files a term that all languages share under `mul`."""
     primary = re.split("[-_]", code.strip().lower())[0]
-    return None if primary in ("", "mul", "und") else primary
+    if primary in ("", "mul", "und"):
+        return None
+    if re.fullmatch("[a-z]{3}", primary):
+        from langcodes import Language
+
+        return Language.get(primary).language
+    return primary

@@ -66,7 +66,7 @@ class Blend(Method):
         """With the other spellings that the corpus has for them."""
         assert findings.texts is not None
         found = findings.texts.filter(self.user_list("known_terms", findings.language).holds(findings.texts))
-        return [*self.settings.known_terms, *python_strings(found)]
+        return [*super().known_forms(findings), *python_strings(found)]
 
     def _join_spellings(self, findings: Findings) -> Findings:
         findings = findings.keeping(kinds_in(findings.texts)[0] & LETTER > 0)
