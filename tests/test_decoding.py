@@ -123,3 +123,8 @@ def test_half_a_character_of_utf16_is_damage():
 def test_lines_that_each_leave_a_quotation_open_are_rows(tmp_path):
     texts, reasons = read(tmp_path / "a.tsv", b"size\ttext\n" + b'5"\t"wide board\n' * 30_000)
     assert (texts, reasons) == (['"wide board'] * 30_000, [])
+
+
+def test_a_null_does_not_hide_that_a_file_is_utf8():
+    with pytest.raises(UnreadableError, match="0x92"):
+        decode(FRENCH.encode() + b"\0 l\x92agent")

@@ -100,4 +100,5 @@ def _is_utf8(head: bytes) -> bool:
     """Even with a few stray bytes, one of which is enough for chardet to name a code page instead."""
     text, used = codecs.utf_8_decode(head, "ignore", len(head) < _BLOCK)
     beyond_ascii = len(text) - len(text.encode("ascii", "ignore"))
-    return b"\0" not in head and used - len(text.encode()) <= _STRAYS_PER_CHARACTER * beyond_ascii
+    is_wide = head.count(0) > 1 + len(head) // 100  # UTF-16 or UTF-32 without its mark
+    return not is_wide and used - len(text.encode()) <= _STRAYS_PER_CHARACTER * beyond_ascii
