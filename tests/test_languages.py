@@ -1,19 +1,28 @@
 """The data of each language, and telling languages apart."""
 
 import re
+from itertools import pairwise
 
 import pyarrow as pa
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
-from supergram import languages
+import supergram
+from supergram import Document, languages
+from supergram.corpus import parts
+from supergram.corpus.segments import FOREIGN
+from supergram.tokens import main_language
 from supergram.tokens.detection import detect
 from supergram.tokens.scanner import scan
 from supergram.tokens.segment import tokenize
+from tests.tables import assert_same_tables
 
 EN = "The baker opens the shop at six and sells all of the bread before noon."
 FR = "Le boulanger ouvre la boutique à six heures et il vend tout le pain avant midi dans le village."
 DE = "Der Bäcker öffnet den Laden um sechs und verkauft das Brot vor dem Mittag."
 PL = "Piekarz otwiera sklep o szóstej i sprzedaje chleb, który jest świeży, oraz bułki dla dzieci."
+CS = "Pekař otevírá obchod v šest hodin a prodává chléb, který je čerstvý, nebo rohlíky pro děti."
 
 
 def words(text, language):
@@ -94,6 +103,17 @@ def test_grammar_follows_word_order(language, head, phrase):
         ("DE ES IT SE", "en"),
         ("bread flour yeast oven café salt water sugar butter milk", "en"),
         ("Größe Straße", "de"),
+        ("Lieferung verspätet, Ware beschädigt", "de"),
+        ("Rechnung bitte erneut senden", "de"),
+        ("Levering vertraagd, pakket beschadigd", "nl"),
+        ("Factuur opnieuw versturen", "nl"),
+        ("Pedido cancelado, cliente ausente", "es"),
+        ("Consegna ritardata, pacco danneggiato", "it"),
+        ("Livraison retardée, colis abîmé", "fr"),
+        ("Delivery late, parcel damaged", "en"),
+        ("Gearbox lubricant viscosity", "en"),
+        ("Toimitus myöhässä, paketti vahingoittunut", None),
+        ("Mwokaji anafungua duka lake asubuhi na kuuza mikate yote kabla ya mchana.", None),
     ],
 )
 def test_main_language(text, expected):
@@ -106,7 +126,7 @@ def test_one_language_is_not_copied():
 
 
 def test_no_texts_have_no_passages():
-    assert detect(*scan(pa.array([], pa.string()))) == ([], {})
+    assert detect(*scan(pa.array([], pa.string()))).passages == {}
 
 
 def test_lines_without_evidence_follow_neighbours_that_agree():
@@ -135,6 +155,110 @@ def test_a_quoted_name_does_not_move_a_line():
 def test_each_text_is_judged_alone():
     assert passages(FR, "", f"{EN}\n{FR}\n{EN}", PL, "") == {
         "en": [[], [], ["The", "The"], [], []],
-        "fr": [["Le"], [], [], [], []],
-        "und": [[], [], ["Le"], ["Piekarz"], []],
+        "fr": [["Le"], [], ["Le"], [], []],
+        "und": [[], [], [], ["Piekarz"], []],
     }
+
+
+def words_by_language(*texts):
+    """For each text, its words in each language."""
+    tokens, written = scan(pa.array(texts, pa.string()))
+    found = [{} for _ in texts]
+    for language, own in detect(tokens, written).passages.items():
+        for row, (start, stop) in enumerate(pairwise(own.bounds)):
+            if forms := list(filter(str.isalpha, written.take(own.forms[start:stop]).to_pylist())):
+                found[row][language] = " ".join(forms)
+    return found
+
+
+def bare(*texts):
+    return " ".join(re.findall(r"\w+", " ".join(texts)))
+
+
+def list_sizes(result):
+    return {row["language"]: row["words"] for row in result.lists.to_pylist()}
+
+
+def reasons(result):
+    return result.rejected["reason"].to_pylist()
+
+
+@pytest.mark.parametrize("joint", ["\n", " "])
+@pytest.mark.parametrize(
+    ("english", "czech", "main"), [(3, 6, "und"), (40, 400, "und"), (1, 2, "und"), (30, 2, "en")]
+)
+def test_english_beside_czech_counts_and_the_czech_is_reported(english, czech, main, joint):
+    result = supergram.extract(Document(joint.join([EN] * english + [CS] * czech), "act"))
+    assert list_sizes(result) == {"en": 15 * english}
+    assert result.documents["language"].to_pylist() == [main]
+    assert reasons(result) == [f"Part of act, about {16 * czech:,} words, is {FOREIGN}"]
+    assert not len(result.set_aside)
+
+
+def test_a_czech_text_that_only_quotes_english_is_rejected_whole():
+    result = supergram.extract([Document("\n".join([EN] * 2 + [CS] * 20), "act"), FR])
+    assert list(list_sizes(result)) == ["fr"]
+    assert reasons(result) == [f"act is {FOREIGN}"]
+
+
+def test_english_beside_czech_keeps_its_definitions():
+    text = "\n".join(["‘bread van’ means a van that is used for the sale of bread.", EN, EN, *[CS] * 6])
+    assert supergram.extract(text).definitions["term"].to_pylist() == ["bread van"]
+
+
+def test_the_pieces_of_a_long_czech_text_are_reported(monkeypatch):
+    monkeypatch.setattr(parts, "PART_BYTES", 500)
+    monkeypatch.setattr(parts, "PIECE_CHARACTERS", 300)
+    result = supergram.extract([Document("\n".join([CS] * 10), "act"), EN])
+    assert sorted(reasons(result)) == [f"Part of act, about {n} words, is {FOREIGN}" for n in (64, 96)]
+
+
+@pytest.mark.parametrize("lines", [1, 30])
+@pytest.mark.parametrize("label", ["", "1.\t", "\t"])
+def test_each_side_of_a_tab_has_its_own_language(label, lines):
+    result = supergram.extract("\n".join([f"{label}{EN}\t{FR}"] * lines))
+    assert list_sizes(result) == {"en": 15 * lines, "fr": 19 * lines + lines * (label == "1.\t")}
+
+
+def test_a_short_cell_follows_its_column():
+    rows = [(EN, FR), ("Rye flour", "Farine complète"), (EN, FR), ("Oven", "Four")]
+    english, french = zip(*rows, strict=True)
+    assert words_by_language("\n".join(map("\t".join, rows))) == [{"en": bare(*english), "fr": bare(*french)}]
+
+
+def test_no_term_joins_the_cells_round_another_language():
+    result = supergram.extract("\n".join([f"The van has the rye\t{FR}\tflour for all of the shops"] * 5))
+    terms = result.terms["term"].to_pylist()
+    assert "rye" in terms
+    assert "rye flour" not in terms
+
+
+def test_plain_english_does_not_load_the_model(monkeypatch):
+    monkeypatch.delattr(main_language, "likeliest")
+    texts = [EN, "Bakery Opening Hours Order", f"i.\t{EN}\nii.\t{EN}", "", "12"]
+    assert detect(*scan(pa.array(texts))).languages == ["en"] * 5
+
+
+PIECES = [EN, FR, DE, CS, "Rechnung senden", "Oven", "12", "\t", "\t", "\n", "\n", " "]
+
+
+@settings(max_examples=100, derandomize=True, deadline=None)
+@given(st.lists(st.lists(st.sampled_from(PIECES), max_size=12).map(" ".join), min_size=1, max_size=4))
+def test_every_word_has_one_language_whatever_shares_its_batch(texts):
+    together = words_by_language(*texts)
+    assert together == [words_by_language(text)[0] for text in texts]
+    for text, found in zip(texts, together, strict=True):
+        assert sorted(" ".join(found.values()).split()) == sorted(filter(str.isalpha, bare(text).split()))
+
+
+def test_updates_report_an_uncounted_part_once(tmp_path, command):
+    inbox, out = tmp_path / "in", tmp_path / "out"
+    inbox.mkdir()
+    for name, text in {"a.txt": "\n".join([EN] * 3 + [CS] * 6), "b.txt": f"{EN}\t{FR}"}.items():
+        (inbox / name).write_text(text, encoding="utf-8")
+        status, _, messages = command("update", inbox, "-o", out)
+        assert status == 0
+        assert name != "a.txt" or "Part of a.txt, about 96 words" in messages
+    result = supergram.load(out)
+    assert len(result.rejected) == 1
+    assert_same_tables(result, supergram.extract(supergram.read(inbox)), but=["changes"])

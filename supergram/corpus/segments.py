@@ -1,16 +1,18 @@
 """From a batch to a segment for each of its languages."""
 
 import threading
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
 
+from supergram.arrays.types import Counts, Mask
 from supergram.corpus.batches import owner_of
 from supergram.reading.document import Rejection
 from supergram.results.tables import conform, no_rows, rejected_table
 from supergram.settings import Settings
-from supergram.tokens.detection import UNDETERMINED, Detection, detect
+from supergram.tokens.detection import UNDETERMINED, all_in, detect
 from supergram.tokens.scanner import scan
 from supergram.tokens.segment import Segment, count_words, segment_of
 
@@ -32,24 +34,24 @@ def tokenize_batch(
     if not len(batch):
         return [], {"set_aside": set_aside}
     tokens, written = scan(batch["text"].chunk(0))
-    given = settings.language
-    languages, passages = (
-        Detection([given] * len(batch), {given: tokens}) if given else detect(tokens, written)
-    )
+    detection = all_in(settings.language, tokens) if settings.language else detect(tokens, written)
     has_own_words = settings.stop_words is not None
-    main = np.array([language or UNDETERMINED for language in languages], object)
+    main = np.array([language or UNDETERMINED for language in detection.languages], object)
     segments, definitions = [], []
-    for language, own in passages.items():
+    is_counted = main != UNDETERMINED
+    for language, own in detection.passages.items():
         if (language == UNDETERMINED and not has_own_words) or not len(own.forms):
             continue
         names, offsets = batch["document"].chunk(0), batch["offset"].to_numpy()
         segment = segment_of(own, written, language, names, offsets, owner_of(batch))
-        segment = replace(segment, parts=segment.parts._replace(is_own=(main == language).astype(np.uint8)))
+        is_own = detection.is_own[language]
+        is_counted |= is_own
+        segment = replace(segment, parts=segment.parts._replace(is_own=is_own.astype(np.uint8)))
         if with_marks:
             from supergram.glossary.marks import find_marks
 
             with _MARKING:
-                marks, defined = find_marks(batch, np.flatnonzero(main == language), language)
+                marks, defined = find_marks(batch, np.flatnonzero(is_own), language)
             segment = replace(segment, marks=marks)
             definitions.append(defined)
         segments.append(segment)
@@ -62,12 +64,15 @@ def tokenize_batch(
     tables = {"documents": documents, "set_aside": set_aside}
     if definitions:
         tables["definitions"] = pa.concat_tables(definitions)
+    if has_own_words or not detection.unsupported_words.any():
+        return segments, tables
     # A piece of a long text stays, so that the text remains whole.
-    is_foreign = (main == UNDETERMINED) & (not has_own_words) & (not owner_of(batch))
-    if is_foreign.any():
+    is_kept = is_counted | bool(owner_of(batch))
+    tables["rejected"] = rejected_table(_rejections(documents, detection.unsupported_words, is_kept))
+    if not is_kept.all():
         # Kept as well, so that an update with --stop-words can count them without their files.
-        foreign = conform("set_aside", documents.filter(is_foreign), reason=FOREIGN)
-        tables["documents"], tables["rejected"] = documents.filter(~is_foreign), _as_rejected(foreign)
+        foreign = conform("set_aside", documents.filter(~is_kept), reason=FOREIGN)
+        tables["documents"] = documents.filter(is_kept)
         tables["set_aside"] = pa.concat_tables([set_aside, foreign])
     return segments, tables
 
@@ -78,8 +83,10 @@ def tokenize_reference(batch: pa.Table, settings: Settings, number: int) -> list
     return [replace(segment, reference=number) for segment in tokenize_batch(uncatalogued, settings)[0]]
 
 
-def _as_rejected(documents: pa.Table) -> pa.Table:
-    rows = documents.select(["source", "document"]).to_pylist()
-    return rejected_table(
-        Rejection(row["source"] or row["document"], f"{row['document']} is {FOREIGN}") for row in rows
-    )
+def _rejections(documents: pa.Table, unsupported_words: Counts, is_kept: Mask) -> Iterator[Rejection]:
+    """One for each text with words that were not counted. Each ends in FOREIGN, by which updates know it."""
+    rows = np.flatnonzero(unsupported_words)
+    for row, text in zip(rows, documents.select(["source", "document"]).take(rows).to_pylist(), strict=True):
+        name = text["document"]
+        subject = f"Part of {name}, about {unsupported_words[row]:,} words," if is_kept[row] else name
+        yield Rejection(text["source"] or name, f"{subject} is {FOREIGN}")

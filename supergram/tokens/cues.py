@@ -22,8 +22,11 @@ CLEAR_LINE = 3 * FUNCTION_WORD  # the lead over its text's language that a line 
 _UNSPACED_LETTERS = 6  # A run of Chinese or Thai this long is a phrase, not a word.
 _UNSPACED_SCRIPTS = ("CJK", "HIRAGANA", "KATAKANA", "THAI", "LAO", "KHMER", "MYANMAR")
 
+# A language's column in the table of points. The other supported ones follow, then the unsupported.
+ENGLISH = 0
+
 # A cue is what a form says of its language. Forms that say the same share one.
-NO_WORD, _PLAIN_WORD, SCRIPT_WORD, _SCRIPT_PHRASE, FIRST_LETTER = range(5)
+NO_WORD, PLAIN_WORD, _SCRIPT_WORD, _SCRIPT_PHRASE, _FIRST_LETTER = range(5)
 _UNUSUAL = -1  # has an apostrophe or goes beyond ASCII, and needs a closer look
 
 _APOSTROPHE, _SMALL_A, _SMALL_Z, _CASE_BIT, _LAST_ASCII = b"'az \x7f"
@@ -64,7 +67,7 @@ def all_cues() -> Cues:
     return Cues(
         supported,
         np.array([*points, *distinct], np.uint8),
-        {letter: cue for cue, letter in enumerate(rarest_first, FIRST_LETTER)},
+        {letter: cue for cue, letter in enumerate(rarest_first, _FIRST_LETTER)},
         of_word,
         KeyIndex(hash_strings(pa.array(list(spellings), pa.string()))),
         np.array(list(spellings.values()), np.int32),
@@ -95,10 +98,10 @@ def _cue_of_unusual(form: str) -> int:
         return cue
     script = unicodedata.name(word[0], "LATIN")
     if script.startswith(_UNSPACED_SCRIPTS):
-        return _SCRIPT_PHRASE if len(word) >= _UNSPACED_LETTERS else SCRIPT_WORD
+        return _SCRIPT_PHRASE if len(word) >= _UNSPACED_LETTERS else _SCRIPT_WORD
     if not script.startswith("LATIN"):  # Symbols and units borrow single letters: "α", "μg".
-        return SCRIPT_WORD if len(word) > 1 and not word[1].isascii() else NO_WORD
-    return min(filter(None, map(cues.of_letter.get, word)), default=_PLAIN_WORD)
+        return _SCRIPT_WORD if len(word) > 1 and not word[1].isascii() else NO_WORD
+    return min(filter(None, map(cues.of_letter.get, word)), default=PLAIN_WORD)
 
 
 @kernel
@@ -114,5 +117,5 @@ def _look_up(data: Bytes, bounds: Indices, spellings: Indices, of_spelling: Indi
         elif unusual:
             found[form] = _UNUSUAL
         else:
-            found[form] = _PLAIN_WORD if _SMALL_A <= data[bounds[form]] | _CASE_BIT <= _SMALL_Z else NO_WORD
+            found[form] = PLAIN_WORD if _SMALL_A <= data[bounds[form]] | _CASE_BIT <= _SMALL_Z else NO_WORD
     return found

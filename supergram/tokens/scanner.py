@@ -24,12 +24,13 @@ from supergram.tokens.characters import (
 AFTER_SPACE = SPACE
 STARTS_LINE = LINE_BREAK
 STARTS_SENTENCE = 1
+AFTER_TAB = 2
 
 _IN_WORD = ALPHANUMERIC | MARK | INVISIBLE
 _MAY_JOIN = MARK | INVISIBLE | HYPHEN | APOSTROPHE
 _PLAIN_BYTES = 16
 _ZERO, _ONE, _EACH_BYTE = np.uint64(0), np.uint64(1), np.uint64(0x0101010101010101)
-_SPACE, _OPEN, _CLOSE, _FULL_STOP, _QUESTION, _EXCLAMATION, _SMALL_A, _SMALL_Z = b" ().?!az"
+_TAB, _SPACE, _OPEN, _CLOSE, _FULL_STOP, _QUESTION, _EXCLAMATION, _SMALL_A, _SMALL_Z = b"\t ().?!az"
 _HASH_FACTOR = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -167,7 +168,7 @@ def _scan(
         while at < stop:
             byte, kind = text[np.uint32(at)], kinds[np.uint32(at)]
             if kind & (SPACE | INVISIBLE):
-                gap |= kind & (SPACE | LINE_BREAK)
+                gap |= kind & (SPACE | LINE_BREAK) | AFTER_TAB * (byte == _TAB)
                 offset += _starts_character(byte)
                 at += 1
                 continue

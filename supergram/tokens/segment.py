@@ -15,7 +15,7 @@ from supergram.tokens.contractions import split_contractions
 from supergram.tokens.scanner import AFTER_SPACE, STARTS_LINE, Tokens, scan
 from supergram.tokens.vocabulary import Vocabulary
 
-_LEAST_QUOTED_WORDS = 500
+LEAST_QUOTED_WORDS = 500
 _SCALARS = ("id", "language", "owner", "reference")
 
 
@@ -25,7 +25,7 @@ class Parts(NamedTuple):
     documents: pa.StringArray
     offsets: Counts
     words: Counts
-    is_own: Bytes  # 1 where this is the text's main language
+    is_own: Bytes  # 1 where the text is written in this language, and does not just quote it
 
 
 class Marks(NamedTuple):
@@ -55,12 +55,12 @@ NO_VIEW = View(np.zeros(0, np.uint64), np.zeros(0, np.uint8), np.zeros(0, np.uin
 class Size(NamedTuple):
     words: int = 0
     documents: int = 0
-    own_words: int = 0  # those of documents that are mainly in this language
+    own_words: int = 0  # those of documents that are written in this language
 
 
 def merits_a_list(size: Size) -> bool:
     """A few quotations in another language are kept out of the terms, but get no list of their own."""
-    return size.own_words > 0 or size.words >= _LEAST_QUOTED_WORDS
+    return size.own_words > 0 or size.words >= LEAST_QUOTED_WORDS
 
 
 def total_size(sizes: Iterable[Size]) -> Size:

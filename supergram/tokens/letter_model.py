@@ -1,0 +1,33 @@
+"""py3langid's model of letter sequences. It takes 0.6 s to load, so it waits for a text that needs it."""
+
+import threading
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+# In the model's log-likelihoods. A word or two fit many languages, and most such texts are as expected.
+_EXPECTED_BONUS = 6
+_UNSUPPORTED_PENALTY = 15
+_NO_LANGUAGE = "zxx"
+_LOADING = threading.Lock()
+
+
+def likeliest(words: Sequence[str], supported: Sequence[str], expected: int) -> int:
+    """A place in `supported`. As with `expected`, its length stands for any other language."""
+    with _LOADING:
+        model = _model()
+    # With spaces round them, the first and last words show their edges too.
+    ranking = dict(model.rank(f" {' '.join(words).lower()} "))
+    del ranking[_NO_LANGUAGE]
+    scores = [ranking.pop(code) for code in supported]
+    scores.append(max(ranking.values()) - _UNSUPPORTED_PENALTY * (expected < len(supported)))
+    scores[expected] += _EXPECTED_BONUS
+    return max([expected, *range(len(scores))], key=scores.__getitem__)
+
+
+@cache
+def _model() -> Any:
+    """Our own instance, since a program may restrict the languages of the library's shared one."""
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    return LanguageIdentifier.from_model_file(MODEL_FILE)
