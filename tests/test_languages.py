@@ -220,6 +220,13 @@ def test_each_side_of_a_tab_has_its_own_language(label, lines):
     assert list_sizes(result) == {"en": 15 * lines, "fr": 19 * lines + lines * (label == "1.\t")}
 
 
+def test_each_side_keeps_its_own_abbreviations():
+    english = f"{EN} It is for the Grain Board (GB) to decide."
+    french = f"{FR} Il est membre de l'Office canadien des grains (OCG) et de son conseil."
+    found = supergram.extract(f"{english}\t{french}").abbreviations.to_pylist()
+    assert sorted((row["language"], row["abbreviation"]) for row in found) == [("en", "GB"), ("fr", "OCG")]
+
+
 def test_a_short_cell_follows_its_column():
     rows = [(EN, FR), ("Rye flour", "Farine complète"), (EN, FR), ("Oven", "Four")]
     english, french = zip(*rows, strict=True)

@@ -1,5 +1,6 @@
 """From a batch to a segment for each of its languages."""
 
+import re
 import threading
 from collections.abc import Iterator
 from dataclasses import replace
@@ -13,8 +14,8 @@ from supergram.reading.document import Rejection
 from supergram.results.tables import conform, no_rows, rejected_table
 from supergram.settings import Settings
 from supergram.tokens.detection import UNDETERMINED, all_in, detect
-from supergram.tokens.scanner import scan
-from supergram.tokens.segment import Segment, count_words, segment_of
+from supergram.tokens.scanner import Tokens, scan
+from supergram.tokens.segment import Marks, Segment, count_words, segment_of
 
 BATCH_TABLES = ("documents", "set_aside", "definitions", "rejected")
 FOREIGN = "in no language that Supergram knows. Pass --language and --stop-words for it."
@@ -52,7 +53,8 @@ def tokenize_batch(
 
             with _MARKING:
                 marks, defined = find_marks(batch, np.flatnonzero(is_own), language)
-            segment = replace(segment, marks=marks)
+            mixed = np.flatnonzero(is_own & (sum(detection.is_own.values()) > 1))
+            segment = replace(segment, marks=_own_marks(marks, batch, mixed, own) if len(mixed) else marks)
             definitions.append(defined)
         segments.append(segment)
     documents = conform(
@@ -81,6 +83,32 @@ def tokenize_reference(batch: pa.Table, settings: Settings, number: int) -> list
     """`number` counts the references from 1."""
     uncatalogued = batch.append_column("reason", pa.nulls(len(batch), pa.string()))
     return [replace(segment, reference=number) for segment in tokenize_batch(uncatalogued, settings)[0]]
+
+
+def _own_marks(marks: Marks, batch: pa.Table, mixed: Counts, own: Tokens) -> Marks:
+    """Without the abbreviations that the `mixed` rows spell out only in their other languages."""
+    texts = {
+        batch["document"][row].as_py(): (
+            batch["text"][row].as_py(),
+            own.starts[own.bounds[row] : own.bounds[row + 1]],
+        )
+        for row in mixed.tolist()
+    }
+
+    def is_own(document: str, expansion: str) -> bool:
+        if not expansion or document not in texts:
+            return True
+        text, starts = texts[document]
+        spans = [found.span() for found in re.finditer(r"\s+".join(map(re.escape, expansion.split())), text)]
+        return not spans or bool(np.diff(np.searchsorted(starts, spans)).any())
+
+    kept = np.array(list(map(is_own, marks.documents.to_pylist(), marks.expansions.to_pylist())), bool)
+    return Marks(
+        marks.documents.filter(kept),
+        marks.terms.filter(kept),
+        marks.expansions.filter(kept),
+        marks.frequencies[kept],
+    )
 
 
 def _rejections(documents: pa.Table, unsupported_words: Counts, is_kept: Mask) -> Iterator[Rejection]:
