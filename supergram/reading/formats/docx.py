@@ -1,34 +1,78 @@
 """DOCX: the body with its tables and text boxes, then the footnotes and endnotes."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 
 from supergram.errors import UnreadableError
-from supergram.reading.document import Document
+from supergram.reading.document import Document, Rejection
 from supergram.reading.formats import InputFile
 from supergram.reading.labels import HEADING
 from supergram.reading.limits import read_whole
 from supergram.reading.title_page import cite
+from supergram.reading.word.embedded import embedded_text
 from supergram.reading.word.numbering import Numbering
-from supergram.reading.word.package import Package, attribute, setting
+from supergram.reading.word.package import Package
 from supergram.reading.word.story import Paragraph, Story
+from supergram.reading.word.styles import Styles
+
+_NAMED_LOSSES = 3
 
 
-def read(file: InputFile) -> Iterator[Document]:
+@dataclass
+class _Content:
+    lines: list[str] = field(default_factory=list)
+    title: str | None = None
+    losses: list[str] = field(default_factory=list)
+
+
+def read(file: InputFile) -> Iterator[Document | Rejection]:
     package = Package(read_whole(file.stream))
-    styles = package.tree("styles")
-    numbering = Numbering(package.tree("numbering"), styles)
-    # A style's id is in the author's language, but its name is always English.
-    title_styles = {attribute(one, "styleId") for one in styles if setting(one, "name") == "Title"}
-    lines: list[str] = []
-    title = None
-    for part in ("officeDocument", "footnotes", "endnotes"):
-        for paragraph in Story(numbering).paragraphs(package.events(part)):
-            lines += _lines(paragraph)
-            if not title and paragraph.properties.get("pStyle") in title_styles:
-                title = paragraph.text
-    if not (text := "\n".join(lines)):
+    content = _content(package)
+    losses = content.losses and f"some embedded text cannot be read: {_listed(content.losses)}."
+    way_out = "Open it in Word and save it again."
+    if not (text := "\n".join(content.lines)):
+        if losses:
+            raise UnreadableError(f"{losses} {way_out}")
         raise UnreadableError("it has no text. If its pages are pictures, run OCR on them first.")
-    yield cite(text, title, package.tree("core-properties").findtext("{*}title")).document(text, file)
+    yield cite(text, content.title, package.tree("core-properties").findtext("{*}title")).document(text, file)
+    if losses:
+        yield Rejection(file.source, f"{losses} The rest was read. {way_out}")
+
+
+def _listed(losses: list[str]) -> str:
+    rest = len(losses) - _NAMED_LOSSES
+    return ", ".join(losses[:_NAMED_LOSSES]) + f" and {rest} more" * (rest > 0)
+
+
+def _content(package: Package) -> _Content:
+    styles = Styles(package.tree("styles"))
+    numbering = Numbering(package.tree("numbering"), styles)
+    content = _Content()
+    for part in ("officeDocument", "footnotes", "endnotes"):
+        for paragraph in Story(numbering, styles).paragraphs(package.events(part)):
+            if paragraph.embedded is not None:
+                _embed(package, package.target(part, paragraph.embedded), content)
+            content.lines += _lines(paragraph)
+            if not content.title and paragraph.properties.get("pStyle") in styles.titles:
+                content.title = paragraph.text
+    return content
+
+
+def _embed(package: Package, path: str, content: _Content) -> None:
+    try:
+        data = package.content(path)
+        if data.startswith(b"PK\x03\x04"):
+            inner = _content(Package(data, package))
+            content.lines += inner.lines
+            content.losses += inner.losses
+        else:
+            lines = embedded_text(data, path, package.content_type(path)).splitlines()
+            content.lines += filter(None, map(str.strip, lines))
+    except UnreadableError as error:
+        if package.is_too_large:
+            raise
+        cause = str(error).partition(". ")[0].removesuffix(".")  # Its advice is for a file on its own.
+        content.losses.append(f"{path} ({cause})")
 
 
 def _lines(paragraph: Paragraph) -> list[str]:

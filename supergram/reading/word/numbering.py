@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from supergram.reading.markup.parsing import Element
 from supergram.reading.word.package import attribute, setting
+from supergram.reading.word.styles import Styles
 
 _PLACEHOLDER = re.compile(r"%([1-9])")
 _LONGEST_LABEL = 100
-_LONGEST_INHERITANCE = 20
 _LARGEST_SPELLED = 400
 _ROMAN = {"c": 100, "xc": 90, "l": 50, "xl": 40, "x": 10, "ix": 9, "v": 5, "iv": 4, "i": 1}
 
@@ -20,20 +20,20 @@ class _Level(NamedTuple):
     start: int
     style: str | None
     is_legal: bool
+    restarted_by: int  # how many levels, from the top, start this one anew
 
 
 class Numbering:
     """Counts the numbered paragraphs, which must be given in order."""
 
-    def __init__(self, numbering: Element, styles: Element) -> None:
-        self._styles = {attribute(style, "styleId"): style for style in styles.iterfind("{*}style")}
+    def __init__(self, numbering: Element, styles: Styles) -> None:
+        self._styles = styles
         schemes = {attribute(one, "abstractNumId"): one for one in numbering.iterfind("{*}abstractNum")}
         linked = {setting(scheme, "styleLink"): key for key, scheme in schemes.items()}
         defined = {key: _levels(scheme) for key, scheme in schemes.items()}
         self._lists: dict[str | None, tuple[str | None, dict[int, _Level]]] = {}
         self._restarts: dict[tuple[str | None, int], int] = {}
         self._counts: dict[str | None, dict[int, int]] = defaultdict(dict)
-        self._inherited: dict[str | None, tuple[str | None, str | None]] = {}
         for instance in numbering.iterfind("{*}num"):
             name, key = attribute(instance, "numId"), setting(instance, "abstractNumId")
             if key in schemes and (link := setting(schemes[key], "numStyleLink")):
@@ -47,8 +47,8 @@ class Numbering:
 
     def label(self, style: str | None, name: str | None, indent: str | None) -> str:
         """For a paragraph's own style, list and level, each of which may be missing."""
-        inherited_name, inherited_indent = self._list_of(style)
-        name, indent = name or inherited_name, indent or inherited_indent
+        name = name or self._styles.setting(style, "pPr", "numPr", "numId")
+        indent = indent or self._styles.setting(style, "pPr", "numPr", "ilvl")
         if name is None or name not in self._lists:
             return ""
         scheme, levels = self._lists[name]
@@ -59,26 +59,14 @@ class Numbering:
         counts = self._counts[scheme]
         counts[depth] = self._restarts.pop((name, depth), counts.get(depth, level.start - 1) + 1)
         for deeper in [at for at in counts if at > depth]:
-            del counts[deeper]
+            if deeper not in levels or depth < levels[deeper].restarted_by:
+                del counts[deeper]
 
         def number(placeholder: re.Match[str]) -> str:
             shown = levels.get(at := int(placeholder[1]) - 1, level)
             return _spelled(counts.get(at, shown.start), "decimal" if level.is_legal else shown.format)
 
         return "" if level.format == "bullet" else _PLACEHOLDER.sub(number, level.pattern)
-
-    def _list_of(self, style: str | None) -> tuple[str | None, str | None]:
-        if style not in self._inherited:
-            name = indent = None
-            ancestor = style
-            for _ in range(_LONGEST_INHERITANCE):
-                if ancestor is None or (definition := self._styles.get(ancestor)) is None:
-                    break
-                name = name or setting(definition, "pPr", "numPr", "numId")
-                indent = indent or setting(definition, "pPr", "numPr", "ilvl")
-                ancestor = setting(definition, "basedOn")
-            self._inherited[style] = name, indent
-        return self._inherited[style]
 
 
 def _levels(parent: Element) -> dict[int, _Level]:
@@ -89,6 +77,7 @@ def _levels(parent: Element) -> dict[int, _Level]:
             _integer(setting(level, "start")),
             setting(level, "pStyle"),
             level.find("{*}isLgl") is not None,
+            _integer(setting(level, "lvlRestart") or attribute(level, "ilvl")),
         )
         for level in parent.iterfind("{*}lvl")
     }
