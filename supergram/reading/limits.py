@@ -1,6 +1,6 @@
 """The limits on what is parsed whole. docs/formats.md states them."""
 
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
 from supergram.errors import UnreadableError
 
@@ -27,3 +27,15 @@ def check_size(size: int) -> None:
             f"it is over the limit of {WHOLE_BYTES // 10**6} MB, unpacked, for what must be parsed whole. "
             "Split it, or save it as plain text."
         )
+
+
+class Allowance(NamedTuple):
+    """What work on one file may use up."""
+
+    megabytes: float
+    seconds: float  # of processor time
+
+
+def pdf_allowance(size: int) -> Allowance:
+    """What a PDF unpacks to is not known beforehand, so the limit is on what reading it takes."""
+    return Allowance(megabytes=500 + 40 * size / 10**6, seconds=10 + 60 * size / 10**6)

@@ -3,12 +3,14 @@
 import re
 from collections.abc import Iterator
 from itertools import groupby
+from typing import NamedTuple
 
 from supergram.errors import UnreadableError
 from supergram.reading.citation import Citation
 from supergram.reading.document import Document, Rejection
 from supergram.reading.formats import InputFile
-from supergram.reading.limits import read_whole
+from supergram.reading.limits import pdf_allowance, read_whole
+from supergram.reading.pages.isolation import run_isolated
 from supergram.reading.pages.layout import text_of_pages
 from supergram.reading.pages.margins import strip_margins
 from supergram.reading.pages.text_layer import read_text_layer
@@ -18,19 +20,33 @@ _ELI = re.compile(r"ELI: ?(https?://\S+/eli/\S+)")
 _CONSOLIDATED = re.compile(r"\b0?(\d{4}[A-Z]\d{4}) [—–-] [A-Z]{2} [—–-] (\d\d)\.(\d\d)\.(\d{4})")
 
 
+class _Content(NamedTuple):
+    text: str
+    citation: Citation
+    losses: list[str]
+
+
 def read(file: InputFile) -> Iterator[Document | Rejection]:
-    pages, title = read_text_layer(read_whole(file.stream))
+    data = read_whole(file.stream)
+    text, citation, losses = run_isolated(_content, data, pdf_allowance(len(data)))
+    yield citation.document(text, file)
+    if losses:
+        yield Rejection(file.source, f"{', and '.join(losses)}. The rest was read. Run OCR on it first.")
+
+
+def _content(data: bytes) -> _Content:
+    pages, title, lost_words = read_text_layer(data)
     margins = "\n".join(strip_margins(pages))
     scanned = [number for number, page in enumerate(pages, 1) if page.is_picture and not any(page.layers)]
     if not (text := text_of_pages(pages)):
         where = "its one page" if len(pages) == 1 else f"any of its {len(pages)} pages"
         raise UnreadableError(f"it has no text layer on {where}. Run OCR on it first.")
-    yield _cite_margins(margins).completed_by(cite(text, title)).document(text, file)
-    if scanned:
-        where = f"page{'s' * (len(scanned) > 1)} {_ranges(scanned)}"
-        yield Rejection(
-            file.source, f"it has no text layer on {where}. The rest was read. Run OCR on it first."
-        )
+    causes = {
+        "it has no text layer": scanned,
+        "its fonts do not say which letters they draw in some words": lost_words,
+    }
+    losses = [f"{cause} on page{'s' * (len(at) > 1)} {_ranges(at)}" for cause, at in causes.items() if at]
+    return _Content(text, _cite_margins(margins).completed_by(cite(text, title)), losses)
 
 
 def _cite_margins(margins: str) -> Citation:
