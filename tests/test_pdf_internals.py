@@ -120,10 +120,10 @@ def forms(leaf, levels):
 
 
 @pytest.mark.parametrize(
-    "make", [lambda: built(b"0 0 1 1 re f " * 4_000_000), lambda: forms(b"0 0 1 1 re f " * 100, 9)]
+    "make", [lambda: built(b"0 0 1 1 re f " * 10_000_000), lambda: forms(b"0 0 1 1 re f " * 100, 9)]
 )
 def test_pages_that_take_too_much_memory_are_rejected_and_the_next_file_is_read(make):
-    with pytest.raises(UnreadableError, match=r"over the limit of 5\d\d MB of memory"):
+    with pytest.raises(UnreadableError, match=r"over the limit of 1,0\d\d MB of memory"):
         read(make())
     assert lines(built(b"(Fees are due.)Tj")) == ["Fees are due."]
 

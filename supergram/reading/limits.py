@@ -38,4 +38,4 @@ class Allowance(NamedTuple):
 
 def pdf_allowance(size: int) -> Allowance:
     """What a PDF unpacks to is not known beforehand, so the limit is on what reading it takes."""
-    return Allowance(megabytes=500 + 40 * size / 10**6, seconds=10 + 60 * size / 10**6)
+    return Allowance(megabytes=1000 + 50 * size / 10**6, seconds=10 + 60 * size / 10**6)
