@@ -5,23 +5,25 @@ from contextlib import suppress
 from dataclasses import replace
 
 import apache_beam as beam
-import pyarrow as pa
 from apache_beam.io.filesystems import FileSystems
 from apache_beam.options.pipeline_options import StandardOptions
 
 from supergram.errors import SupergramError
-from supergram.reading.document import Rejection, well_formed
+from supergram.reading.document import Rejection
+from supergram.reading.reader import READER_VERSION
 from supergram.reading.references import IN_MEMORY, Reference
 from supergram.reading.sources import Source, find_sources
-from supergram.results.folder import ResultFolder
 from supergram.results.generation import Generation, Receipt
+from supergram.results.guard import Consent
 from supergram.results.layout import TOKENS
-from supergram.results.manifest import read_manifest
-from supergram.results.store import KnownFile, files_table, read_store_table
+from supergram.results.manifest import Manifest, read_manifest
+from supergram.results.moves import find_moves
+from supergram.results.result import open_result
+from supergram.results.store import KnownFile, files_table, known_files
 from supergram.settings import Settings
 from transforms import ExtractTerms
 from transforms.batching import StoredBatch
-from transforms.cataloguing import Pruning
+from transforms.cataloguing import Replacing
 from transforms.extract_terms import Plan
 from transforms.files import files_for
 from transforms.reading import ListFiles
@@ -37,26 +39,13 @@ def run_batch_job(
     FileSystems.set_options(pipeline.options)
     if not (sources := find_sources(inputs, files_for)):
         raise SupergramError(f"No readable document. There are no files in {', '.join(inputs)}.")
-    with (folder := result_folder(out)).writing() as generation:
-        if not force:
-            _refuse_to_lose_texts(folder, sources)
-        registry = generation.write("files", files_table(map(KnownFile.of, sources)))
-        fill_generation(pipeline, generation, settings, sources, written=[registry])
-
-
-def _refuse_to_lose_texts(folder: ResultFolder, sources: Sequence[Source]) -> None:
-    """Updates build an archive, which may hold the only copy of a text."""
-    try:
-        manifest = read_manifest(folder.path, folder.files)
-        stored = read_store_table(folder.path, manifest, "files", folder.files) if manifest["run"] else None
-    except (SupergramError, OSError, KeyError, pa.ArrowInvalid):  # There is none, or it is damaged.
-        return
-    paths = {*(stored["path"].to_pylist() if stored else ())} - {well_formed(one.path) for one in sources}
-    if gone := sorted(path for path in paths if not files_for(path).exists(path)):
-        raise SupergramError(
-            f"{folder.path}: it has been updated, and holds the texts of files that no longer exist, such as "
-            f"{gone[0]}. Use `update` to keep them, or --force to start afresh."
-        )
+    folder, consent = result_folder(out), Consent(force)
+    with folder.writing(consent) as generation:
+        if not force and (last := folder.manifest()):
+            old = open_result(folder.path, last, folder.files)
+            consent.moves = find_moves(old, known_files(old), sources, files_for)
+        known = list(map(KnownFile.of, sources))
+        fill_generation(pipeline, generation, settings, sources, known, replacing=Replacing(force))
 
 
 def fill_generation(
@@ -64,24 +53,28 @@ def fill_generation(
     generation: Generation,
     settings: Settings,
     sources: Sequence[Source],
+    known: Sequence[KnownFile],
     *,
     others: Sequence[StoredBatch | Rejection] = (),
     written: Sequence[Receipt] = (),
-    pruning: Pruning | None = None,
+    replacing: Replacing | None = None,
     keep_segments: bool = True,
-) -> None:
+) -> Manifest:
     """Extract from the files and the other inputs, and seal the generation with what was `written` to it."""
-    # Beside the generations by default: every worker reaches it, and after a kill the next run clears it.
-    scratch = Scratch.of(pipeline, f"{generation.path}-scratch")
+    scratch = Scratch.of(pipeline, generation)
     store = Scratch(f"{generation.path}/{TOKENS}") if keep_segments else None
     size = sum(source.size for source in sources) + len(others) * settings.batch_size // 4
-    plan = Plan(scratch, store, 1 + size // _BYTES_PER_CATALOG_SHARD, pruning)
+    plan = Plan(scratch, store, 1 + size // _BYTES_PER_CATALOG_SHARD, replacing or Replacing())
     try:
         inputs = pipeline | ListFiles(sources, settings.fields, others)
         inputs | ExtractTerms(settings, plan=plan) | WriteGeneration(generation, written)
         run_to_the_end(pipeline)
     finally:
         scratch.remove()
+    manifest = read_manifest(generation.path, generation.files)
+    rejected = open_result(generation.out, manifest, generation.files).rejected
+    generation.add(manifest, "files", files_table(known, rejected))
+    return generation.write_manifest(manifest | {"reader_version": READER_VERSION})
 
 
 def build_batch_job(pipeline: beam.Pipeline, inputs: Sequence[str], out: str, settings: Settings) -> None:

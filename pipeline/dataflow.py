@@ -1,8 +1,5 @@
 """What a job needs on Dataflow: checked options, worker defaults, and our code on the workers."""
 
-import atexit
-import shutil
-import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -19,6 +16,7 @@ from apache_beam.options.pipeline_options import (
 from pipeline.worker_wheel import build_wheel
 from supergram.errors import UsageError
 from supergram.files import is_remote
+from supergram.temporary import folder_until_exit
 
 _MACHINE, _CORES = "n2-standard-4", 4  # With 4 GB a core.
 _NEED_THE_NETWORK = ("update", "requirements_file", "setup_file", "prebuild_sdk_container_engine")
@@ -101,6 +99,4 @@ def _stage_package(options: PipelineOptions) -> None:
         setup.save_main_session = False  # No step refers to __main__.
     image = worker.sdk_container_image or worker.worker_harness_container_image
     if not (image or setup.setup_file or setup.extra_packages):
-        folder = tempfile.mkdtemp(prefix="supergram-")
-        atexit.register(shutil.rmtree, folder, ignore_errors=True)
-        setup.extra_packages = [str(build_wheel(Path(folder)))]
+        setup.extra_packages = [str(build_wheel(Path(folder_until_exit())))]

@@ -9,11 +9,11 @@ from pipeline.listing import term_listing, why_no_terms
 from pipeline.terminal import counted
 from supergram.methods import size_warning
 from supergram.results.changes import Difference
+from supergram.results.notices import SET_ASIDE_COLUMNS, warn_of_rejected, warn_of_set_aside
 from supergram.results.result import Result
 
 _log = logging.getLogger("supergram")
 _TOP_TERMS = 10
-_REJECTIONS_SHOWN = 5
 
 
 def summarise_update(difference: Difference, result: Result, out: str, seconds: float) -> None:
@@ -25,10 +25,12 @@ def summarise_update(difference: Difference, result: Result, out: str, seconds: 
     kinds = Counter(changes["change"].to_pylist())
     _log.info("%s came in, and %s went out or gave way.", counted(added, "document"), f"{removed:,}")
     _log.info("Changes: %s.", ", ".join(f"{count:,} {kind}" for kind, count in kinds.items()) or "none")
-    summarise(result, out, seconds, top=0)
+    summarise(result, out, seconds, top=0, difference=difference)
 
 
-def summarise(result: Result, out: str, seconds: float, top: int = _TOP_TERMS) -> None:
+def summarise(
+    result: Result, out: str, seconds: float, top: int = _TOP_TERMS, difference: Difference | None = None
+) -> None:
     totals = result.run["totals"]
     _log.info(
         "%s from %s (%s) in %.1f s, written to %s.",
@@ -43,11 +45,7 @@ def summarise(result: Result, out: str, seconds: float, top: int = _TOP_TERMS) -
     elif top and _log.isEnabledFor(logging.INFO):
         for line in term_listing(result, top, most_lists=3).splitlines():
             _log.info("%s", line)
-    if totals["set_aside"]:
-        _log.info("%s set aside, with the reasons in the `set_aside` table.", f"{totals['set_aside']:,}")
     if warning := size_warning(result.run["settings"]["method"], totals["words"]):
         _log.warning("%s", warning)
-    if totals["rejected"]:
-        _log.warning("%s rejected, listed in the `rejected` table:", f"{totals['rejected']:,}")
-        for row in result.rejected.slice(0, _REJECTIONS_SHOWN).to_pylist():
-            _log.warning("  %(source)s: %(reason)s", row)
+    warn_of_set_aside(difference.set_aside if difference else result.columns("set_aside", SET_ASIDE_COLUMNS))
+    warn_of_rejected(result.rejected, difference.rejected if difference else ())

@@ -1,5 +1,6 @@
 """The update job: the last result and what is new, into the next result."""
 
+import logging
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -7,34 +8,28 @@ from datetime import UTC, datetime
 from typing import Any
 
 import apache_beam as beam
-import pyarrow as pa
 import pyarrow.compute as pc
 
 from pipeline.batch_job import fill_generation
-from supergram.corpus.segments import FOREIGN
-from supergram.errors import SupergramError
-from supergram.reading.document import Rejection, well_formed
+from supergram.reading.document import Rejection
 from supergram.reading.sources import Source
 from supergram.results.changes import Difference
+from supergram.results.damage import damage_in, without_damage
 from supergram.results.folder import ResultFolder, check_rejections
 from supergram.results.generation import Generation, Kept
-from supergram.results.layout import MANIFEST, WINDOWS
-from supergram.results.manifest import Manifest, paths_of, read_manifest
-from supergram.results.result import Result, load, open_result
-from supergram.results.store import (
-    KnownFile,
-    Unit,
-    file_of,
-    files_table,
-    read_store_table,
-    units_of,
-)
-from supergram.results.tables import SCHEMAS
+from supergram.results.guard import Consent
+from supergram.results.intake import Intake
+from supergram.results.layout import TEXT_TABLES, WINDOWS
+from supergram.results.lineage import find_manifest
+from supergram.results.manifest import Manifest, paths_of
+from supergram.results.parquet import read_parquet
+from supergram.results.result import Result, open_result
+from supergram.results.store import KnownFile, Unit, file_of, units_of
 from supergram.settings import Settings
 from transforms.batching import StoredBatch
-from transforms.cataloguing import Pruning
+from transforms.cataloguing import Pruning, Replacing
 
-_MOST_PRUNED = 0.2
+_log = logging.getLogger("supergram")
 # Small units are joined once there are this many, or each update would have more segments to scan.
 _SMALL_WORDS, _MOST_SMALL = 20_000, 8
 
@@ -48,6 +43,14 @@ class Request:
     fold_windows: bool = False
 
 
+@dataclass
+class Outcome:
+    """No `difference` if the result is unchanged. `refused` says why, if no new file gave anything."""
+
+    difference: Difference | None = None
+    refused: Sequence[Rejection] = ()
+
+
 class _NothingNewError(Exception):
     """Leaves the block that would commit."""
 
@@ -57,186 +60,151 @@ def run_update_job(
     folder: ResultFolder,
     request: Request,
     before_commit: Callable[[Generation, Settings, Difference], None] = lambda *_: None,
-) -> Difference | None:
-    """None if there was nothing new, and then nothing was changed."""
+) -> Outcome:
+    outcome, consent = Outcome(), Consent(request.force, request.prune)
     try:
-        with folder.writing() as generation:
+        with folder.writing(consent) as generation:
             update = _Update(folder, request)
-            difference = update.fill(new_pipeline, generation)
-            before_commit(generation, update.settings, difference)
+            consent.moves = update.intake.moves
+            outcome.difference = update.fill(new_pipeline, generation, outcome)
+            before_commit(generation, update.settings, outcome.difference)
     except _NothingNewError:
-        return None
-    return difference
+        pass
+    return outcome
 
 
 class _Update:
     def __init__(self, folder: ResultFolder, request: Request) -> None:
         self._folder, self._request = folder, request
-        self._old = load(folder.path, folder.files) if folder.has_result() else None
+        self._old, self._is_damaged = self._open_last()
         self.settings = folder.settings_with(request.options)
-        self._known: dict[str, KnownFile] = {}
-        if self._old:
-            rows = read_store_table(folder.path, self._old.run, "files", folder.files).to_pylist()
-            self._known = {row["path"]: KnownFile(**row) for row in rows}
-        self._present = {well_formed(source.path): source for source in request.sources}
-        self._to_read = {
-            path: self._named_as_before(path, source)
-            for path, source in self._present.items()
-            if self._needs_reading(path, source)
-        }
+        self.intake = Intake(
+            self._old,
+            request.sources,
+            folder.files_for,
+            read_leftovers=request.prune or request.force,
+            read_all=self._is_damaged,
+        )
         self._windows = dict(self._unfolded_windows()) if request.fold_windows else {}
 
-    def _needs_reading(self, path: str, source: Source) -> bool:
-        known = self._known.get(path)
-        return not known or known.stamp != source.stamp or (self._request.prune and known.has_leftovers)
-
-    def _named_as_before(self, path: str, source: Source) -> Source:
-        """Reached through another INPUT, a file is still the same document."""
-        return source._replace(name=self._known[path].name) if path in self._known else source
+    def _open_last(self) -> tuple[Result | None, bool]:
+        """With --force, as much of it as can be read, and whether that is not all."""
+        path, files = self._folder.path, self._folder.files
+        if not (manifest := self._folder.manifest()):
+            return None, False
+        lost: list[str] = []
+        if self._request.force:
+            manifest, lost = without_damage(path, manifest, files)
+        for _, _, error in damage_in(path, manifest, files):
+            raise error
+        for file in lost:
+            _log.warning("%s: missing or damaged, and left out.", file)
+        return open_result(path, manifest, files), bool(lost)
 
     def _unfolded_windows(self) -> Iterator[tuple[str, Manifest]]:
         """What a streaming job wrote since the last update, oldest first."""
         files, windows = self._folder.files, f"{self._folder.path}/{WINDOWS}"
-        for manifest_file in sorted(files.match(f"{windows}/*/{MANIFEST}")):
-            path = manifest_file.path.rpartition("/")[0]
-            manifest = read_manifest(path, files)
-            if not manifest.get("folded") and (
-                path not in self._known or self._known[path].stamp != _stamp(manifest)
-            ):
+        for name in sorted(files.names(windows)):
+            manifest = find_manifest(path := f"{windows}/{name}", files)
+            known = self.intake.known.get(path)
+            if manifest and not manifest.get("folded") and not (known and known.stamp == _stamp(manifest)):
                 yield path, manifest
 
-    def fill(self, new_pipeline: Callable[[], beam.Pipeline], generation: Generation) -> Difference:
-        old, prune = self._old, self._request.prune
-        is_rescored = not old or old.run["settings"] != self.settings.to_json()
-        has_gone = prune and any(
-            path not in self._present for path in self._known if not self._is_window(path)
-        )
-        if not (self._to_read or self._windows or (old and (is_rescored or has_gone))):
+    def fill(
+        self, new_pipeline: Callable[[], beam.Pipeline], generation: Generation, outcome: Outcome
+    ) -> Difference:
+        old, intake, request = self._old, self.intake, self._request
+        is_due = bool(self._windows or (old and self._is_due_anyway(old)))
+        if not (intake.to_read or is_due or (old and request.force)):
             raise _NothingNewError
-        written = [generation.write("files", files_table(self._registry()))]
-        if old and old.run["totals"]["changes"]:
-            kept = paths_of(self._folder.path, old.run, "changes")
-            totals = [Counter(changes=old.run["totals"]["changes"]), *(Counter[str]() for _ in kept)]
-            written += [generation.write("changes", Kept(*pair)) for pair in zip(kept, totals, strict=False)]
-        pruning = (
-            Pruning(frozenset(self._present.keys() - self._to_read.keys()), frozenset(self._to_read))
-            if prune
-            else None
-        )
-        others: list[StoredBatch | Rejection] = [*self._stored_batches(), *self._old_rejections()]
-        fill_generation(
+        kept = paths_of(self._folder.path, old.run, "changes") if old else []
+        written = [
+            generation.write("changes", Kept(path, Counter(changes=rows)))
+            for path in kept
+            if (rows := len(read_parquet(path, generation.files, ["run"])))
+        ]
+        pruning = Pruning(frozenset(intake.present.keys() - intake.to_read.keys()), frozenset(intake.to_read))
+        manifest = fill_generation(
             new_pipeline(),
             generation,
             self.settings,
-            list(self._to_read.values()),
-            others=others,
+            list(intake.to_read.values()),
+            list(self._files_after()),
+            others=[*self._stored_batches(), *intake.standing_rejections(prune=request.prune)],
             written=written,
-            pruning=pruning,
+            replacing=Replacing(
+                request.force, bool(old or self._windows), pruning if request.prune else None
+            ),
         )
-        manifest = read_manifest(generation.path, generation.files)
-        difference = Difference(old, open_result(generation.out, manifest, generation.files))
+        difference = Difference(old, open_result(generation.out, manifest, generation.files), intake.moves)
         if old:
-            self._check(generation, difference)
-            if not (is_rescored or has_gone or self._windows or _differ(old, difference.new)):
+            self._check_rejections(generation, difference.new)
+            outcome.refused = difference.refusals(intake.changed)
+            if not (is_due or difference.is_any):
                 raise _NothingNewError
             manifest["run"] = old.run["run"] + 1
             generation.add(manifest, "changes", difference.changes(manifest["run"], datetime.now(UTC)))
-            generation.write_manifest(manifest)
+        generation.write_manifest(manifest | {"archive": True})
         return difference
+
+    def _is_due_anyway(self, old: Result) -> bool:
+        """Whether there is a new result to commit even if no document differs."""
+        intake = self.intake
+        has_gone = any(path not in intake.present and not self._is_window(path) for path in intake.known)
+        return (
+            self._is_damaged
+            or Settings.updated(old.run["settings"]).to_json() != self.settings.to_json()
+            or (self._request.prune and has_gone)
+            or (intake.is_stale and bool(intake.to_read))
+        )
 
     def _is_window(self, path: str) -> bool:
         return path.startswith(f"{self._folder.path}/{WINDOWS}/")
 
-    def _registry(self) -> Iterator[KnownFile]:
+    def _files_after(self) -> Iterator[KnownFile]:
         prune = self._request.prune
-        for path, known in self._known.items():
-            if (
-                path not in self._to_read
-                and path not in self._windows
-                and (not prune or path in self._present or self._is_window(path))
-            ):
-                yield known
-        # Even a pruning leaves the documents of a file that it could not read, so none is known to be clean.
-        yield from (KnownFile.of(source, path in self._known) for path, source in self._to_read.items())
+        yield from self.intake.files_after(
+            lambda path: path not in self._windows and (not prune or self._is_window(path))
+        )
         yield from (KnownFile(path, "", _stamp(manifest)) for path, manifest in self._windows.items())
 
     def _stored_batches(self) -> Iterator[StoredBatch]:
         files = self._folder.files
         if self._old:
-            units = _with_documents(units_of(self._folder.path, self._old.run, files, self.settings))
+            units = units_of(
+                self._folder.path, self._old.run, files, None if self._is_damaged else self.settings
+            )
             small = [unit for unit in units if _is_small(unit, self._folder)]
-            if len(small) > _MOST_SMALL:
-                yield from (
-                    StoredBatch.of_units(small[at : at + 2 * _MOST_SMALL], 0)
-                    for at in range(0, len(small), 2 * _MOST_SMALL)
-                )
-                merged = {unit.id for unit in small}
-                units = [unit for unit in units if unit.id not in merged]
-            yield from (StoredBatch.of_units([unit], 0) for unit in units)
+            merged = {unit.id for unit in small} if len(small) > _MOST_SMALL else set()
+            groups = [small[at : at + 2 * _MOST_SMALL] for at in range(0, len(merged), 2 * _MOST_SMALL)]
+            groups += [[unit] for unit in units if unit.id not in merged]
+            yield from (StoredBatch.of_units(group, 0).moved(self.intake.moves) for group in groups)
         for arrival, (path, manifest) in enumerate(self._windows.items(), 2):
             yield from (
-                StoredBatch.of_units([unit], arrival)
-                for unit in _with_documents(units_of(path, manifest, files, None))
+                StoredBatch.of_units([unit], arrival) for unit in units_of(path, manifest, files, None)
             )
 
-    def _old_rejections(self) -> Iterator[Rejection]:
-        """Those of files that are not read again. The references' and the languages' are found anew."""
-        standing = self._known.keys() - self._to_read.keys()
-        if self._request.prune:
-            standing &= self._present.keys()
-        for row in self._old.rejected.to_pylist() if self._old else ():
-            if file_of(row["source"], standing) and not row["reason"].endswith(FOREIGN):
-                yield Rejection(**row)
-
-    def _check(self, generation: Generation, difference: Difference) -> None:
-        assert difference.old
-        before, after = (_identities(result) for result in (difference.old, difference.new))
-        gone = len(before - after)
-        if gone > _MOST_PRUNED * len(before) and not self._request.force:
-            raise SupergramError(
-                f"--prune would remove {gone:,} of {len(before):,} documents, more than a fifth. "
-                "Check that INPUT is complete, then add --force."
+    def _check_rejections(self, generation: Generation, new: Result) -> None:
+        if self.settings.max_rejected is None:
+            return
+        texts = [new.columns(table, ["source", "offset"]) for table in TEXT_TABLES]
+        firsts = [rows.filter(pc.equal(rows["offset"], 0)) for rows in texts]
+        read, rejected = (
+            sum(
+                bool(file_of(source, self.intake.to_read))
+                for rows in side
+                for source in rows["source"].to_pylist()
             )
-        if self.settings.max_rejected is not None:
-            rejected = difference.new.rejected["source"].to_pylist()
-            counts = (
-                sum(bool(file_of(source, self._to_read)) for source in sources)
-                for sources in ([source for source, _ in after], rejected)
-            )
-            check_rejections(generation, difference.new.run, *counts)
+            for side in (firsts, [new.rejected])
+        )
+        check_rejections(generation, new.run, read, rejected)
 
 
 def _stamp(manifest: Manifest) -> str:
     return manifest["tables"]["terms"]["path"]
 
 
-def _with_documents(units: list[Unit]) -> list[Unit]:
-    return [unit for unit in units if unit.tables.keys() & {"documents", "set_aside"}]
-
-
 def _is_small(unit: Unit, folder: ResultFolder) -> bool:
     if not 0 < sum(row["words"] for row in unit.segments) < _SMALL_WORDS:
         return False
     return pc.all(unit.rows(folder.files, with_text=False)["whole"]).as_py()
-
-
-def _identities(result: Result) -> set[tuple[str, str]]:
-    tables = (result.columns(name, ["source", "id"]) for name in ("documents", "set_aside"))
-    return {
-        pair
-        for table in tables
-        for pair in zip(*(column.to_pylist() for column in table.columns), strict=True)
-    }
-
-
-def _differ(old: Result, new: Result) -> bool:
-    """A file may be touched, or saved again, and hold the same."""
-
-    def described(result: Result, name: str) -> pa.Table:
-        columns = [column for column in SCHEMAS[name].names if column != "text"]
-        return result.columns(name, columns).sort_by([("document", "ascending"), ("offset", "ascending")])
-
-    return not (
-        old.rejected.equals(new.rejected)
-        and all(described(old, name).equals(described(new, name)) for name in ("documents", "set_aside"))
-    )

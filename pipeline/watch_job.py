@@ -20,12 +20,13 @@ from pipeline.summary import summarise_update
 from pipeline.update_job import Request, run_update_job
 from supergram.errors import SupergramError
 from supergram.files import LocalFiles
+from supergram.reading.document import Rejection
 from supergram.reading.sources import Source, find_sources
 from supergram.results.changes import Difference
 from supergram.results.folder import ResultFolder
 from supergram.results.generation import Generation
-from supergram.results.layout import WINDOWS, window_name
-from supergram.results.manifest import generation_of, read_manifest
+from supergram.results.layout import GENERATIONS, WINDOWS, window_name
+from supergram.results.manifest import generation_of
 from supergram.results.result import load
 from supergram.results.store import Unit
 from supergram.settings import Settings
@@ -79,16 +80,18 @@ class Watcher:
         started, name = time.monotonic(), window_name(start)
         try:
             request = Request(sources, self._options)
-            difference = run_update_job(
+            outcome = run_update_job(
                 self._new_pipeline, self._folder, request, partial(self._write_window, name)
             )
-            self._handled = sources
-            if difference:
-                with self._folder.locked():
-                    self._publish()
-                summarise_update(
-                    difference, load(self._folder.path), self._folder.path, time.monotonic() - started
-                )
+            with self._folder.locked():
+                self._publish()
+            if not self._folder.manifest():
+                return
+            result = load(self._folder.path)
+            if not any(Rejection(**row).may_pass for row in result.rejected.to_pylist()):
+                self._handled = sources
+            if outcome.difference:
+                summarise_update(outcome.difference, result, self._folder.path, time.monotonic() - started)
         except (SupergramError, OSError) as error:
             _log.warning("Window %s: %s", name, error)
 
@@ -99,20 +102,22 @@ class Watcher:
         self._publish()
         if not len(difference.added):
             return
-        window = ResultFolder(f"{generation.path}/{_PENDING}/{name}", generation.files)
+        window = ResultFolder(f"{generation.path}/{_PENDING}/{name}")
         with window.writing() as own:
-            staging = replace(own, name=f"{own.name}-input")
+            staging = replace(own, name=f"{own.name}-scratch")
             chunks = difference.new.chunks_of("documents", difference.added["document"].unique())
             files = [f"{staging.path}/documents/{staging.write('documents', chunk).file}" for chunk in chunks]
             batches = [StoredBatch.of_units([Unit(0, {"documents": path})], 1) for path in files]
-            fill_generation(self._new_pipeline(), own, settings, [], others=batches, keep_segments=False)
-            own.write_manifest(read_manifest(own.path, own.files) | {"folded": True})
+            manifest = fill_generation(
+                self._new_pipeline(), own, settings, [], [], others=batches, keep_segments=False
+            )
+            own.write_manifest(manifest | {"folded": True})
 
     def _publish(self) -> None:
         """Move out the window that the committed generation holds. A restart does this if a crash did not."""
-        if not self._folder.has_result():
+        if not (manifest := self._folder.manifest()):
             return
-        generation = generation_of(read_manifest(self._folder.path, self._folder.files))
+        generation = f"{GENERATIONS}/{generation_of(manifest)}"
         pending, windows = f"{self._folder.path}/{generation}/{_PENDING}", f"{self._folder.path}/{WINDOWS}"
         for name in os.listdir(pending) if os.path.isdir(pending) else ():
             os.makedirs(windows, exist_ok=True)

@@ -14,6 +14,10 @@ class UsageError(SupergramError, ValueError):
     """The call itself is wrong: an option, a value or a path."""
 
 
+class DamagedResultError(SupergramError):
+    """A file of a result is missing, or is not as it was written."""
+
+
 class UnreadableError(SupergramError):
     """A file cannot be read. Its message becomes the reason in the `rejected` table."""
 

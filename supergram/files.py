@@ -2,13 +2,9 @@
 
 import glob
 import os
-import secrets
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
 from typing import BinaryIO, NamedTuple, Protocol
-
-from supergram.errors import SupergramError, UsageError
 
 
 class FileInfo(NamedTuple):
@@ -28,6 +24,9 @@ class Files(Protocol):
     def exists(self, path: str) -> bool: ...
 
     def is_folder(self, path: str) -> bool: ...
+
+    def names(self, folder: str) -> set[str]:
+        """What is directly in the folder, if there is one."""
 
     def walk(self, folder: str) -> Iterator[FileInfo]:
         """Every file below the folder, except in hidden folders."""
@@ -57,6 +56,9 @@ class LocalFiles:
 
     def is_folder(self, path: str) -> bool:
         return os.path.isdir(path)
+
+    def names(self, folder: str) -> set[str]:
+        return set(os.listdir(folder)) if os.path.isdir(folder) else set()
 
     def walk(self, folder: str) -> Iterator[FileInfo]:
         closed: list[OSError] = []
@@ -90,23 +92,8 @@ class LocalFiles:
             os.remove(path)
 
 
-@contextmanager
-def replacing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
-    """A local file that appears whole or not at all."""
-    folder, name = os.path.split(os.path.realpath(path))
-    if os.path.exists(path) and not os.path.isfile(path):
-        raise UsageError(f"{path}: not a regular file. Name a file to write.")
-    unfinished = os.path.join(folder, f".{secrets.token_hex(8)}.part")
-    try:
-        os.makedirs(folder, exist_ok=True)
-        with open(unfinished, "xb") as stream:
-            yield stream
-        os.replace(unfinished, os.path.join(folder, name))
-    except OSError as error:
-        raise SupergramError(f"{path}: cannot be written ({error.strerror}).") from error
-    finally:
-        with suppress(OSError):
-            os.remove(unfinished)
+def local_files(_path: str) -> Files:
+    return LocalFiles()
 
 
 def is_remote(path: str) -> bool:

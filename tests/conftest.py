@@ -4,6 +4,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from pipeline.cli import main
+from tests.archives import Archive
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -32,3 +33,8 @@ def command(capsys):
         return status, *capsys.readouterr()
 
     return run
+
+
+@pytest.fixture
+def archive(tmp_path, command):
+    return Archive(tmp_path, command)

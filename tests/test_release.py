@@ -74,3 +74,20 @@ def test_its_commands_run(stored, command, page):
     if lines[0].startswith("extract"):
         shutil.rmtree("out")
     assert [command(*shlex.split(line))[0] for line in lines] == [0] * len(lines)
+
+
+def test_its_folder_is_known_at_its_new_place(stored, command):
+    before = supergram.load("out").documents
+    with open("acts/fr/acte.txt", "a", encoding="utf-8") as act:
+        act.write("La grainothèque est ouverte.")
+    assert command("update", "acts", "-o", "out")[0] == 0
+    result = supergram.load("out")
+    assert (rows(result.documents, "document"), by_term(result)["grainothèque"]) == (
+        rows(before, "document"),
+        4,
+    )
+
+
+def test_extract_does_not_replace_it(stored, command):
+    status, _, message = command("extract", "acts", "-o", "out")
+    assert (status, "the only copy of gone.txt" in message) == (1, True)

@@ -1,13 +1,17 @@
 import json
+import ntpath
 import os
 import shutil
+from types import SimpleNamespace
 
 import pyarrow.parquet as pq
 import pytest
 
 import supergram
 from supergram.results import folder as folder_module
+from supergram.results import links
 from supergram.results.generation import Generation
+from supergram.results.guard import Consent
 from supergram.settings import Settings
 from tests.conftest import SAMPLE
 from tests.tables import by_term, rows
@@ -80,6 +84,23 @@ def test_without_links_the_manifest_commits(tmp_path, extract, monkeypatch):
     assert by_term(supergram.load(tmp_path / "out")) == {"grey owl": 2}
 
 
+def test_links_are_spelled_as_windows_follows_them(monkeypatch):
+    monkeypatch.setattr(links, "os", SimpleNamespace(path=ntpath))
+    assert links._target("current", "terms") == "current\\terms"
+
+
+def test_a_link_that_cannot_be_replaced_in_one_step_is_removed_first(tmp_path, extract, monkeypatch):
+    def replace_as_on_windows(source, target, original=os.replace):
+        if os.path.isdir(target):
+            raise PermissionError(13, "Access is denied")
+        original(source, target)
+
+    monkeypatch.setattr(os, "replace", replace_as_on_windows)
+    extract("red fox")
+    extract("grey owl")
+    assert rows(pq.read_table(tmp_path / "out/terms"), "term") == ["grey owl"]
+
+
 def test_a_newer_format_is_neither_read_nor_replaced(tmp_path, extract):
     extract("red fox")
     manifest = tmp_path / "out/run.json"
@@ -104,21 +125,6 @@ def test_temporary_files_go_under_the_temp_location_and_are_removed(tmp_path, co
     assert (status, bool(seen), os.listdir(tmp_path / "temp")) == (fails, True, [])
 
 
-def test_an_archive_with_the_only_copy_of_a_text_is_not_replaced_unasked(tmp_path, extract, command):
-    extract("red fox")
-    (tmp_path / "b.txt").write_text("grey owl. grey owl.")
-    command("update", tmp_path / "b.txt", "-o", tmp_path / "out")
-    (tmp_path / "b.txt").unlink()
-
-    status, _, message = extract("red fox")
-    assert status == 1
-    assert f"no longer exist, such as {tmp_path / 'b.txt'}. Use `update`" in message
-    assert by_term(supergram.load(tmp_path / "out")) == {"red fox": 2, "grey owl": 2}
-
-    assert command("extract", tmp_path / "a.txt", "-o", tmp_path / "out", "--method=cps2", "--force")[0] == 0
-    assert by_term(supergram.load(tmp_path / "out")) == {"red fox": 2}
-
-
 def write_red_fox(generation):
     result = supergram.extract("red fox. red fox.", method="cps2")
     generation.seal(
@@ -128,7 +134,8 @@ def write_red_fox(generation):
 
 @pytest.mark.parametrize("winner_began", ["20000101T000000", "29990101T000000"])
 def test_without_a_lock_the_first_run_to_commit_stays_whole(tmp_path, monkeypatch, winner_began):
-    monkeypatch.setattr(folder_module, "is_remote", lambda _: True)
+    for module in (folder_module, links):
+        monkeypatch.setattr(module, "is_remote", lambda _: True)
     folder = result_folder(str(tmp_path / "out"))
     winner = Generation(folder.path, folder.files, f"{winner_began}-0")
 
@@ -136,7 +143,7 @@ def test_without_a_lock_the_first_run_to_commit_stays_whole(tmp_path, monkeypatc
         with folder.writing() as loser:
             write_red_fox(loser)
             write_red_fox(winner)
-            folder.commit(winner)
+            folder.commit(winner, Consent())
 
     with pytest.raises(supergram.SupergramError, match="another run wrote here in the meantime"):
         overlap()
@@ -150,5 +157,5 @@ def test_a_generation_that_lost_a_file_is_not_committed(tmp_path, extract):
     write_red_fox(generation := Generation(folder.path, folder.files))
     shutil.rmtree(f"{generation.path}/terms")
     with pytest.raises(supergram.SupergramError, match="its result stays"):
-        folder.commit(generation)
+        folder.commit(generation, Consent())
     assert by_term(supergram.load(tmp_path / "out")) == {"grey owl": 2}

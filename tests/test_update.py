@@ -1,4 +1,3 @@
-import json
 import shutil
 import tarfile
 from datetime import UTC, datetime, timedelta
@@ -13,8 +12,9 @@ from pipeline import batch_job, update_job
 from supergram import Document
 from supergram.corpus import parts
 from supergram.methods import METHODS
+from tests.archives import Archive
 from tests.conftest import ROOT, SAMPLE
-from tests.tables import assert_same_tables, by_term, rows
+from tests.tables import by_term, rows
 from tests.test_blend import FRENCH
 from tests.test_methods import rules  # noqa: F401
 
@@ -22,36 +22,6 @@ LINES = SAMPLE.read_text(encoding="utf-8").splitlines()
 TEXTS = ["\n".join(LINES[at : at + 25]) for at in range(0, 100, 20)] + [FRENCH * 2]
 NAMES = ["a.txt", "b.txt", "32031R0001.txt", "02031R0001-20320101.txt", "one.jsonl", "two.jsonl"]
 CPS2 = ("--method", "cps2")
-
-
-class Archive:
-    def __init__(self, folder, command):
-        self.inbox, self.out, self._command = folder / "in", folder / "out", command
-        self.inbox.mkdir()
-
-    def put(self, name, *texts):
-        records = "\n".join(json.dumps({"id": f"r{at}", "text": text}) for at, text in enumerate(texts))
-        (self.inbox / name).write_text(records if name.endswith(".jsonl") else texts[0], encoding="utf-8")
-
-    def update(self, *options, status=0):
-        done = self._command("update", self.inbox, "-o", self.out, *options)
-        assert done[0] == status, done[2]
-        return done[2]
-
-    @property
-    def result(self):
-        return supergram.load(self.out)
-
-    def assert_as_fresh(self):
-        stored = self.result.run["settings"]
-        assert_same_tables(
-            self.result, supergram.extract(supergram.read(self.inbox), **stored), but=["changes"]
-        )
-
-
-@pytest.fixture
-def archive(tmp_path, command):
-    return Archive(tmp_path, command)
 
 
 PUTS = st.tuples(st.sampled_from(NAMES), st.lists(st.sampled_from(TEXTS), max_size=3))
@@ -136,8 +106,8 @@ def test_a_rejected_replacement_keeps_the_old_version_even_when_pruning(archive)
     archive.put("a.txt", "red fox. red fox.")
     archive.update(*CPS2)
     archive.put("a.txt", "")
-    for options in ((), ("--prune", "--force")):
-        archive.update(*options)
+    for options, status in (((), 1), (("--prune", "--force"), 0)):
+        archive.update(*options, status=status)
         assert (by_term(archive.result), rows(archive.result.rejected, "reason")) == (
             {"red fox": 2},
             ["it is empty."],

@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import apache_beam as beam
@@ -13,6 +13,7 @@ from supergram.corpus.batches import pack, sort_out
 from supergram.corpus.catalog import owners_of, with_verdicts
 from supergram.corpus.parts import Part, parts_of
 from supergram.reading.document import Document, Rejection
+from supergram.results.moves import Moves
 from supergram.results.store import Unit
 from supergram.results.tables import rejected_table
 from transforms import progress
@@ -34,15 +35,22 @@ class StoredBatch:
     units: tuple[Unit, ...] = ()
     arrival: int = 1
     verdicts: Parked[pa.Table] | None = None
+    moves: Moves = field(default_factory=Moves)
 
     @classmethod
     def of_units(cls, units: Iterable[Unit], arrival: int) -> "StoredBatch":
         return cls(secrets.randbits(63), units=tuple(units), arrival=arrival)
 
+    def moved(self, moves: Moves) -> "StoredBatch":
+        """With those of the moves that concern it."""
+        sources = self.stored_rows(with_text=False)["source"].unique().to_pylist() if moves.files else ()
+        return replace(self, moves=moves.of(sources))
+
     @property
     def reusable(self) -> Unit | None:
         """Its unit, if that has segments that serve as long as its verdicts are the same."""
-        return self.units[0] if len(self.units) == 1 and self.units[0].segments else None
+        is_as_stored = len(self.units) == 1 and not self.moves.files
+        return self.units[0] if is_as_stored and self.units[0].segments else None
 
     def stored_rows(self, *, with_text: bool) -> pa.Table:
         return pa.concat_tables(
@@ -50,12 +58,12 @@ class StoredBatch:
         )
 
     def as_read(self, *, with_text: bool = True) -> pa.Table:
-        """With the columns of `Part`."""
+        """With the columns of `Part`, and a `reason` if it was stored."""
         if self.path:
             return fetch(self.path)
-        rows = self.stored_rows(with_text=with_text)
+        rows = self.moves.relabel(self.stored_rows(with_text=with_text))
         owners = pc.if_else(rows["whole"], 0, owners_of(rows["document"]) + self.arrival)
-        kept = rows.drop_columns(["document", "id", "whole", "words", "reason"])
+        kept = rows.drop_columns(["document", "id", "whole", "words"])
         return kept.append_column("document", rows["id"]).append_column("owner", owners)
 
     def fetch(self) -> pa.Table:

@@ -7,8 +7,10 @@ import apache_beam as beam
 import numpy as np
 import pyarrow as pa
 
-from supergram.corpus.catalog import Round, by_batch, entries_of, rounds
+from supergram.corpus.catalog import Round, by_batch, entries_of, rejections_in, rounds
+from supergram.corpus.versions import names_acts
 from supergram.results.store import file_of
+from supergram.results.tables import rejected_table
 from supergram.settings import Settings
 from transforms import progress
 from transforms.batching import StoredBatch
@@ -26,8 +28,20 @@ class Pruning:
     read_again: frozenset[str]
 
 
+@dataclass(frozen=True)
+class Replacing:
+    """How new documents take the place of others."""
+
+    force: bool = False
+    is_update: bool = False
+    pruning: Pruning | None = None
+
+
 class Catalogue(beam.PTransform):
-    """With one shard, a single worker runs all rounds. With more, each round is a shuffle."""
+    """Returns the batches, and chunks of `rejected`.
+
+    With one shard, a single worker runs all rounds. With more, each round is a shuffle.
+    """
 
     def __init__(
         self,
@@ -35,14 +49,15 @@ class Catalogue(beam.PTransform):
         scratch: Scratch,
         shards: int,
         rejected: beam.PCollection[pa.Table],
-        pruning: Pruning | None,
+        replacing: Replacing,
     ) -> None:
         super().__init__()
         self._settings, self._scratch, self._shards = settings, scratch, shards
-        self._rejected, self._pruning = rejected, pruning
+        self._rejected, self._pruning = rejected, replacing.pruning
+        self._rounds = rounds(settings, force=replacing.force, is_update=replacing.is_update)
 
-    def expand(self, batches: beam.PCollection[StoredBatch]) -> beam.PCollection[StoredBatch]:
-        scratch, every = self._scratch, rounds(self._settings)
+    def expand(self, batches: beam.PCollection[StoredBatch]) -> tuple[beam.PCollection, beam.PCollection]:
+        scratch = self._scratch
         if self._pruning:
             failed = self._rejected | "Failed" >> beam.FlatMap(_failed_files, self._pruning)
             entries = batches | "Entries" >> beam.Map(
@@ -50,21 +65,27 @@ class Catalogue(beam.PTransform):
             )
         else:
             entries = batches | "Entries" >> beam.Map(_entries, self._settings)
-        for together in [every] if self._shards == 1 else [[one] for one in every]:
+        for at, together in enumerate(
+            [self._rounds] if self._shards == 1 else [[one] for one in self._rounds]
+        ):
             entries = (
                 entries
-                | f"Shard by {together[0].key}" >> beam.FlatMap(_shard, together[0], self._shards, scratch)
-                | f"Group by {together[0].key}" >> beam.GroupByKey()
-                | f"Decide by {together[0].key}" >> beam.Map(_decide, together)
+                | f"Shard {at}" >> beam.FlatMap(_shard, together[0], self._shards, scratch)
+                | f"Group {at}" >> beam.GroupByKey()
+                | f"Decide {at}" >> beam.Map(_decide, together)
             )
         verdicts = entries | "By batch" >> beam.FlatMap(_by_batch, scratch)
         keyed = batches | "Key" >> beam.Map(lambda batch: (batch.id, batch))
-        return (keyed, verdicts) | "Join" >> beam.CoGroupByKey() | "Attach" >> beam.FlatMap(_attach, scratch)
+        return (
+            (keyed, verdicts) | "Join" >> beam.CoGroupByKey() | "Attach" >> beam.FlatMap(_attach, scratch),
+            entries | "Refused" >> beam.Map(lambda decided: rejected_table(rejections_in(decided))),
+        )
 
 
 def _entries(batch: StoredBatch, settings: Settings) -> pa.Table:
-    rows = batch.as_read(with_text=not batch.reusable)
+    rows = batch.as_read(with_text=False)
     if batch.units:
+        rows = batch.as_read() if names_acts(rows, settings) else rows
         progress.report(progress.READ, len(rows))
     return entries_of(rows, batch.id, settings, batch.arrival)
 
@@ -84,7 +105,8 @@ def _pruned_entries(
     kept = {
         source for source in set(sources) if file_of(source, pruning.unchanged) or file_of(source, failed)
     }
-    return entries.filter(np.array([source in kept for source in sources], bool))
+    is_pruned = pa.array([source not in kept for source in sources], pa.bool_())
+    return entries.set_column(entries.column_names.index("is_pruned"), "is_pruned", is_pruned)
 
 
 def _shard(entries: pa.Table, one: Round, count: int, scratch: Scratch) -> Iterator[tuple[int, Entries]]:

@@ -1,7 +1,7 @@
 """The whole extraction as one transform."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
@@ -17,7 +17,7 @@ from supergram.results.tables import SCHEMAS
 from supergram.settings import Settings
 from transforms import progress
 from transforms.batching import BatchDocuments, Input, StoredBatch
-from transforms.cataloguing import Catalogue, Pruning
+from transforms.cataloguing import Catalogue, Replacing
 from transforms.passes import BeginLists, RunPasses
 from transforms.references import ReadReferences
 from transforms.scoring import FindOccurrences, ScoreTerms
@@ -36,7 +36,7 @@ class Plan:
     scratch: Scratch
     store: Scratch | None = None
     catalog_shards: int = 16
-    pruning: Pruning | None = None
+    replacing: Replacing = field(default_factory=Replacing)
 
     @classmethod
     def default(cls, pipeline: beam.Pipeline) -> "Plan":
@@ -62,8 +62,10 @@ class ExtractTerms(beam.PTransform):
         settings, pipeline = self._settings, documents.pipeline
         plan = self._plan or Plan.default(pipeline)
         batches, unread = documents | BatchDocuments(settings.batch_size, plan.scratch)
-        batches = batches | Catalogue(settings, plan.scratch, plan.catalog_shards, unread, plan.pruning)
-        references, rejected = None, [unread]
+        batches, refused = batches | Catalogue(
+            settings, plan.scratch, plan.catalog_shards, unread, plan.replacing
+        )
+        references, rejected = None, [unread, refused]
         if settings.reference:
             references, unread = pipeline | ReadReferences(settings, plan.scratch)
             rejected.append(unread)

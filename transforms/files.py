@@ -37,6 +37,9 @@ class BeamFiles:
     def is_folder(self, path: str) -> bool:
         return "*" not in path and any(self._below(path, limit=1))
 
+    def names(self, folder: str) -> set[str]:
+        return {file.path[len(folder.rstrip("/")) + 1 :].partition("/")[0] for file in self._below(folder)}
+
     def walk(self, folder: str) -> Iterator[FileInfo]:
         folder = folder.rstrip("/")
         for file in self._below(folder):

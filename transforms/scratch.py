@@ -3,12 +3,9 @@
 The local runner would otherwise hold them all in memory, at several times their size.
 """
 
-import atexit
 import os
 import re
 import secrets
-import shutil
-import tempfile
 from dataclasses import dataclass
 from typing import Any
 
@@ -17,9 +14,12 @@ import pyarrow as pa
 from apache_beam.options.pipeline_options import DirectOptions, GoogleCloudOptions, PortableOptions
 from apache_beam.runners.portability.fn_api_runner import FnApiRunner
 from apache_beam.transforms.environments import EmbeddedPythonEnvironment
+from isal.isal_zlib import crc32
 
 from supergram.errors import UsageError
 from supergram.files import is_remote
+from supergram.results.generation import Generation
+from supergram.temporary import folder_until_exit
 from transforms.files import files_for
 
 # What is parked in memory, by scratch folder and ticket.
@@ -38,11 +38,20 @@ class Scratch:
             os.makedirs(self.folder, exist_ok=True)
 
     @classmethod
-    def of(cls, pipeline: beam.Pipeline, default_folder: str | None = None) -> "Scratch":
-        """Under --temp_location, or else in the default folder, or else in a temporary one."""
+    def of(cls, pipeline: beam.Pipeline, generation: Generation | None = None) -> "Scratch":
+        """Under --temp_location, or else beside the generation, or else in a temporary folder."""
         location = pipeline.options.view_as(GoogleCloudOptions).temp_location
-        folder = f"{location.rstrip('/')}/supergram-{secrets.token_hex(8)}" if location else default_folder
-        return cls(folder or _temporary_folder(pipeline), _runs_in_process(pipeline))
+        is_in_process = _runs_in_process(pipeline)
+        if generation and location:
+            folder = f"{location.rstrip('/')}/supergram-{generation.name}"
+            generation.begin(folder := folder if is_remote(folder) else os.path.abspath(folder))
+        elif generation:
+            folder = f"{generation.path}-scratch"
+        elif location and (is_remote(location) or not is_in_process):  # The job may outlive this process.
+            folder = f"{location.rstrip('/')}/supergram-{secrets.token_hex(8)}"
+        else:
+            folder = _temporary_folder(pipeline, location)
+        return cls(folder, is_in_process)
 
     def new_path(self, extension: str) -> str:
         """Each call has a file of its own, so a retried bundle never disturbs another."""
@@ -55,6 +64,16 @@ class Scratch:
         with files_for(path).create(path) as file, pa.ipc.new_stream(file, table.schema) as writer:
             writer.write_table(table)
         return path
+
+    def put_checked(self, table: pa.Table) -> tuple[str, int]:
+        """As `put`, and the checksum of the file."""
+        sink = pa.BufferOutputStream()
+        with pa.ipc.new_stream(sink, table.schema) as writer:
+            writer.write_table(table)
+        content, path = memoryview(sink.getvalue()), self.new_path("arrow")
+        with files_for(path).create(path) as file:
+            file.write(content)
+        return path, crc32(content)
 
     def adopt(self, path: str) -> str:
         """The path at which a file of the last generation is now here too."""
@@ -77,16 +96,23 @@ def _runs_in_process(pipeline: beam.Pipeline) -> bool:
     )
 
 
-def _temporary_folder(pipeline: beam.Pipeline) -> str:
+def _temporary_folder(pipeline: beam.Pipeline, parent: str | None) -> str:
     """It goes with this process, even if the pipeline fails."""
     is_cluster = re.search("Flink|Spark|Portable|Dataflow", type(pipeline.runner).__name__)
     if is_cluster and pipeline.options.view_as(PortableOptions).environment_type != "LOOPBACK":
         raise UsageError(
             "ExtractTerms needs --temp_location on a cluster: a folder that every worker reaches."
         )
-    folder = tempfile.mkdtemp(prefix="supergram-")
-    atexit.register(shutil.rmtree, folder, ignore_errors=True)
-    return folder
+    return folder_until_exit(parent)
+
+
+def checksum_of(path: str) -> int | None:
+    """None if the file is missing."""
+    try:
+        with files_for(path).open(path) as file:
+            return crc32(file.read())
+    except FileNotFoundError:
+        return None
 
 
 def fetch(path: str) -> pa.Table:

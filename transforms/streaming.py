@@ -1,7 +1,6 @@
 """The extraction of a windowed collection: one worker runs the library on each pane."""
 
 import secrets
-import tempfile
 from collections.abc import Hashable, Iterable, Iterator
 from contextlib import ExitStack
 from functools import partial
@@ -17,6 +16,7 @@ from supergram.lists import Held, NamedChunk, Shelve
 from supergram.reading.document import Document, Rejection
 from supergram.results.tables import SCHEMAS, rejected_table
 from supergram.settings import Settings
+from supergram.temporary import temporary_folder
 from transforms.batching import parts_in
 from transforms.files import files_for
 from transforms.reading import Share
@@ -82,7 +82,7 @@ def extract_pane(pane: Pane, settings: Settings) -> Iterator[NamedChunk]:
     with ExitStack() as stack:
         shelve: Shelve = Held
         if sum(batch.nbytes for batch in batches) > _HELD_BYTES:
-            folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="supergram-"))
+            folder = stack.enter_context(temporary_folder())
             shelve = partial(StoredSegment.of, scratch=Scratch(folder))
         yield from extract_units(units, settings, references, shelve)
 

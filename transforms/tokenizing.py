@@ -19,7 +19,7 @@ from supergram.tokens.segment import Segment, Size
 from transforms import progress
 from transforms.batching import StoredBatch
 from transforms.files import files_for
-from transforms.scratch import Scratch, fetch
+from transforms.scratch import Scratch, checksum_of, fetch
 
 
 @dataclass(frozen=True)
@@ -27,10 +27,12 @@ class StoredSegment:
     path: str
     language: str
     size: Size
+    checksum: int
 
     @classmethod
     def of(cls, segment: Segment, scratch: Scratch) -> "StoredSegment":
-        return cls(scratch.put(segment.to_table()), segment.language, segment.size)
+        path, checksum = scratch.put_checked(segment.to_table())
+        return cls(path, segment.language, segment.size, checksum)
 
     def fetch(self) -> Segment:
         return Segment.from_table(fetch(self.path))
@@ -61,7 +63,8 @@ class Tokenize(beam.PTransform):
 def _tokenize(batch: StoredBatch, method: Method, folder: Scratch, signed: str) -> Iterator[Any]:
     assert batch.verdicts
     verdicts = batch.verdicts.get()
-    if (unit := batch.reusable) and _are_as_stored(verdicts, batch.stored_rows(with_text=False)):
+    unit = batch.reusable
+    if unit and _are_as_stored(verdicts, batch.stored_rows(with_text=False)) and _is_sound(unit):
         number, (segments, tables) = unit.id, _kept(unit, folder)
     else:
         fresh, chunks = tokenize_batch(batch.fetch(), method.settings, with_marks=method.finds_marks)
@@ -70,6 +73,7 @@ def _tokenize(batch: StoredBatch, method: Method, folder: Scratch, signed: str) 
     rows = [
         {"unit": number, "file": one.path.rpartition("/")[2], "signature": signed, "language": one.language}
         | one.size._asdict()
+        | {"checksum": one.checksum}
         for one in segments
     ]
     yield from segments
@@ -85,9 +89,18 @@ def _are_as_stored(verdicts: pa.Table, stored: pa.Table) -> bool:
     return verdicts["document"].equals(stored["document"]) and verdicts["reason"].equals(reasons)
 
 
+def _is_sound(unit: Unit) -> bool:
+    return all(checksum_of(row["path"]) == row["checksum"] for row in unit.segments)
+
+
 def _kept(unit: Unit, folder: Scratch) -> tuple[list[StoredSegment], dict[str, Any]]:
     segments = [
-        StoredSegment(folder.adopt(row["path"]), row["language"], Size(*(row[name] for name in Size._fields)))
+        StoredSegment(
+            folder.adopt(row["path"]),
+            row["language"],
+            Size(*(row[name] for name in Size._fields)),
+            row["checksum"],
+        )
         for row in unit.segments
     ]
     counted = ("source", "document", "offset", "words")

@@ -1,7 +1,6 @@
 """From a stream to a result folder for each window, and to files of what is in none."""
 
 import hashlib
-import os
 import secrets
 from dataclasses import replace
 from itertools import count
@@ -14,12 +13,13 @@ from supergram.corpus.parts import Part
 from supergram.files import is_remote
 from supergram.reading.document import Rejection
 from supergram.results.folder import ResultFolder
+from supergram.results.guard import Consent
 from supergram.results.layout import WINDOWS, window_name
-from supergram.results.manifest import read_manifest
 from supergram.results.parquet import as_parquet
 from supergram.results.result import open_result
 from supergram.results.tables import rejected_table
 from supergram.settings import Settings
+from supergram.temporary import replacing
 from transforms.batching import parts_in
 from transforms.streaming import GatherPanes, Pane, extract_pane
 from transforms.windowing import TooLate
@@ -62,9 +62,9 @@ def write_pane(
     name = window_name(float(window.start))
     folder = _folder_of(out, name, job)
     try:
-        with folder.writing() as generation:
+        with folder.writing(Consent(force=True)) as generation:
             # Panes accumulate, so one that is no larger is earlier, or a retry.
-            if folder.has_result() and read_manifest(folder.path, folder.files)["arrivals"] >= len(pane):
+            if (folder.manifest() or {}).get("arrivals", 0) >= len(pane):
                 raise _NoCommitError
             receipts = [generation.write(*named) for named in extract_pane(pane, settings) if len(named[1])]
             manifest = generation.seal(receipts, settings)
@@ -73,7 +73,7 @@ def write_pane(
                 raise _NoCommitError
             generation.write_manifest(manifest | {"job": job, "arrivals": len(pane)})
     except _NoCommitError:
-        if not folder.has_result():
+        if not folder.manifest():
             folder.files.remove(folder.path)
 
 
@@ -82,8 +82,8 @@ def _folder_of(out: ResultFolder, name: str, job: str) -> ResultFolder:
     paths = (f"{out.path}/{WINDOWS}/{name}" + f"-{number}" * (number > 1) for number in count(1))
     return next(
         folder
-        for folder in (ResultFolder(path, out.files) for path in paths)
-        if not folder.has_result() or read_manifest(folder.path, folder.files).get("job") == job
+        for folder in (ResultFolder(path, out.files_for) for path in paths)
+        if not (manifest := folder.manifest()) or manifest.get("job") == job
     )
 
 
@@ -114,8 +114,5 @@ def _publish(out: ResultFolder, folder: str, table: pa.Table) -> None:
     path = f"{out.path}/{folder}/part-{hashlib.sha256(content).hexdigest()[:24]}.parquet"
     if out.files.exists(path):
         return
-    staged = path if is_remote(path) else f"{out.path}/{folder}/.{secrets.token_hex(8)}"
-    with out.files.create(staged) as file:
+    with out.files.create(path) if is_remote(path) else replacing(path) as file:
         file.write(content)
-    if staged != path:
-        os.replace(staged, path)

@@ -9,22 +9,29 @@ import apache_beam as beam
 from supergram.files import is_remote
 from supergram.results.folder import ResultFolder
 from supergram.results.generation import Generation, Kept, Receipt
+from supergram.results.guard import Consent
 from supergram.results.tables import SCHEMAS, STORE_SCHEMAS
 from supergram.settings import Settings
 from transforms.files import files_for
 
 
 class WriteTables(beam.PTransform):
-    """Writes what ExtractTerms returns, and commits it as the result that `supergram.load(out)` gives."""
+    """Writes what ExtractTerms returns, and commits it as the result that `supergram.load(out)` gives.
 
-    def __init__(self, out: str) -> None:
+    Without `force`, it fails rather than replace the only copy of a text.
+    """
+
+    def __init__(self, out: str, *, force: bool = False) -> None:
         super().__init__()
-        self._folder = result_folder(str(out))
+        self._folder, self._consent = result_folder(str(out)), Consent(force)
 
     def expand(self, tables: dict[str, beam.PCollection]) -> beam.PCollection[None]:
         self._folder.claim()
         generation = Generation(self._folder.path, self._folder.files)
-        return tables | WriteGeneration(generation) | "Commit" >> beam.Map(_commit, self._folder)
+        generation.begin()
+        return (
+            tables | WriteGeneration(generation) | "Commit" >> beam.Map(_commit, self._folder, self._consent)
+        )
 
 
 class WriteGeneration(beam.PTransform):
@@ -44,7 +51,7 @@ class WriteGeneration(beam.PTransform):
 
 
 def result_folder(out: str) -> ResultFolder:
-    return ResultFolder(out.rstrip("/") if is_remote(out) else os.path.abspath(out), files_for(out))
+    return ResultFolder(out.rstrip("/") if is_remote(out) else os.path.abspath(out), files_for)
 
 
 def _write(chunk: Any, name: str, generation: Generation) -> Iterator[Receipt]:
@@ -57,6 +64,6 @@ def _seal(settings: Settings, generation: Generation, *receipts: Iterable[Receip
     return generation
 
 
-def _commit(generation: Generation, folder: ResultFolder) -> None:
-    with folder.locked():
-        folder.commit(generation)
+def _commit(generation: Generation, folder: ResultFolder, consent: Consent) -> None:
+    with folder.locked(), folder.discarding_on_failure(generation):
+        folder.commit(generation, consent)

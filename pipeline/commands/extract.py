@@ -11,7 +11,7 @@ from supergram.settings import Settings
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("inputs", nargs="+", metavar="INPUT", help="a file, a folder or a glob")
     add_job_arguments(parser)
-    parser.add_argument("--force", action="store_true", help="replace even an archive whose files are gone")
+    parser.add_argument("--force", action="store_true", help="replace even the only copy of a text")
 
 
 def run(options: argparse.Namespace) -> None:

@@ -17,15 +17,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--prune", action="store_true", help="remove the documents that INPUT no longer holds"
     )
-    parser.add_argument("--force", action="store_true", help="prune even more than a fifth of the archive")
+    parser.add_argument(
+        "--force",
+        action="store_true",
+        help="prune over a fifth of the archive, take far shorter texts, and drop damaged files",
+    )
 
 
 def run(options: argparse.Namespace) -> None:
     started = time.monotonic()
     if options.prune and not options.inputs:
         raise UsageError("--prune needs the INPUT that is to stay.")
-    if options.force and not options.prune:
-        raise UsageError("--force is for --prune.")
 
     from apache_beam.io.filesystems import FileSystems
 
@@ -53,10 +55,15 @@ def run(options: argparse.Namespace) -> None:
         fold_windows=True,
     )
     with nullcontext() if options.quiet else showing_progress():
-        difference = run_update_job(lambda: pipeline, folder, request)
-    if difference:
-        summarise_update(difference, open_out(options.out), options.out, time.monotonic() - started)
-    elif folder.has_result():
-        _log.info("Nothing new. %s is unchanged.", options.out)
-    else:
+        outcome = run_update_job(lambda: pipeline, folder, request)
+    if outcome.difference:
+        summarise_update(outcome.difference, open_out(options.out), options.out, time.monotonic() - started)
+    elif not folder.manifest():
         raise SupergramError(f"No readable document, and no result in {options.out} yet.")
+    elif not outcome.refused:
+        _log.info("Nothing new. %s is unchanged.", options.out)
+    if refused := outcome.refused:
+        more = f" (And {len(refused) - 1:,} more.)" * (len(refused) > 1)
+        raise SupergramError(
+            "Nothing was added, since all that is new was rejected. {}: {}{}".format(*refused[0], more)
+        )

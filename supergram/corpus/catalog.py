@@ -4,34 +4,26 @@ Batches send entries without text. Each round needs only the entries that share 
 can be spread over workers, and none depends on the order of reading.
 """
 
-import hashlib
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from supergram.arrays.keys import KeyIndex
 from supergram.arrays.strings import hash_strings
 from supergram.arrays.types import Keys
+from supergram.corpus.counting_once import BY_FORCE, keep_newest, keep_one_copy
+from supergram.corpus.entries import ENTRY, Entry
+from supergram.corpus.replacement import replace_and_name, replace_rows
 from supergram.corpus.versions import acts_in
+from supergram.reading.document import Rejection
 from supergram.settings import Settings
 
-_TEXT, _NUMBER = pa.string(), pa.int64()
-ENTRY = pa.schema(
-    {"batch": _NUMBER, "row": _NUMBER, "owner": _NUMBER, "offset": _NUMBER, "characters": _NUMBER}
-    # Of two documents with one source and id, the one of the later `arrival` replaces the other.
-    | {"id": _TEXT, "source": _TEXT, "hash": _TEXT, "arrival": _NUMBER}
-    | {"act": _TEXT, "version": _TEXT, "language": _TEXT}
-    # The verdict. A replaced document is dropped from the entries; one with a `reason` is set aside.
-    | {"document": _TEXT, "reason": _TEXT}
-)
-# Two files of one version are copies if their lengths are this alike. If not, one may be an annex.
-_ALIKE = 0.8
-
-Row = dict[str, Any]
-Entry = list[Row]  # The rows of one document, by offset.
+_KINDS = list(zip(ENTRY.names, ENTRY.types, strict=True))
 
 
 class Round(NamedTuple):
@@ -48,8 +40,11 @@ class Round(NamedTuple):
         )
 
     def run(self, entries: pa.Table) -> pa.Table:
-        if len(entries) < 2:
-            return entries
+        decided = self._decide_shared(entries) if len(entries) > 1 else entries
+        # A pruned document is there until its id is decided on, since a remnant must not take its place.
+        return decided.filter(pc.invert(decided["is_pruned"])) if self.key == "id" else decided
+
+    def _decide_shared(self, entries: pa.Table) -> pa.Table:
         groups = KeyIndex(self.keys(entries)).groups
         is_shared = (np.bincount(groups)[groups] > 1) & entries[self.key].is_valid().to_numpy()
         by_key: dict[str, dict[Any, Entry]] = defaultdict(lambda: defaultdict(list))
@@ -64,25 +59,40 @@ class Round(NamedTuple):
         return pa.concat_tables([entries.filter(~is_shared), pa.Table.from_pylist(rows, ENTRY)])
 
 
-def rounds(settings: Settings) -> list[Round]:
-    counting_once = [Round("act", _keep_newest), Round("hash", _keep_one_copy)]
-    return [Round("id", _replace_and_name), *([] if settings.all_versions else counting_once)]
+def rounds(settings: Settings, *, force: bool = False, is_update: bool = False) -> list[Round]:
+    """With `force`, a text replaces or supersedes another however short it is."""
+    counting_once = [Round("act", partial(keep_newest, force=force)), Round("hash", keep_one_copy)]
+    return [
+        *([Round("hash", replace_rows)] if is_update else []),
+        Round("id", partial(replace_and_name, force=force)),
+        *([] if settings.all_versions else counting_once),
+    ]
 
 
 def entries_of(batch: pa.Table, batch_id: int, settings: Settings, arrival: int = 1) -> pa.Table:
-    """A batch that was stored may bring its `language` in place of its text."""
+    """A batch that was stored brings its `reason`, and needs no text unless it `names_acts`."""
     columns = {name: batch[name] for name in ("owner", "offset", "characters", "source", "hash")}
-    numbers = {
+    columns |= {"id": batch["document"], "document": batch["document"]} | acts_in(batch, settings)
+    columns |= {
         "batch": np.full(len(batch), batch_id),
         "row": np.arange(len(batch)),
         "arrival": np.full(len(batch), arrival),
+        "is_pruned": np.zeros(len(batch), bool),
     }
-    verdict = {"id": batch["document"], "document": batch["document"], "reason": pa.nulls(len(batch), _TEXT)}
-    return pa.table(columns | numbers | verdict | acts_in(batch, settings), schema=ENTRY)
+    if "reason" in batch.column_names:
+        columns["was_forced_out"] = pc.ends_with(batch["reason"], BY_FORCE)
+    return pa.table([columns.get(name, pa.nulls(len(batch), kind)) for name, kind in _KINDS], schema=ENTRY)
+
+
+def rejections_in(entries: pa.Table) -> list[Rejection]:
+    refused = entries.filter(entries["rejection"].is_valid()).select(["source", "id", "offset", "rejection"])
+    rows = (row for row in refused.to_pylist() if not row["offset"])
+    return [Rejection(row["source"] or row["id"], row["rejection"]) for row in rows]
 
 
 def by_batch(entries: pa.Table) -> Iterator[tuple[int, pa.Table]]:
     """Each batch's entries in the order of its rows, in a table that shares nothing with the others."""
+    entries = entries.filter(entries["rejection"].is_null()).drop_columns("sketch")
     batches = entries["batch"].to_numpy()
     order = np.lexsort((entries["row"].to_numpy(), batches))
     for own in np.split(order, np.flatnonzero(np.diff(batches[order])) + 1) if len(order) else ():
@@ -115,60 +125,3 @@ def catalogued(batches: list[pa.Table], settings: Settings) -> list[pa.Table]:
         entries = one.run(entries)
     entries = entries.combine_chunks()
     return [with_verdicts(batches[at], own) for at, own in by_batch(entries)]
-
-
-def _set(entry: Entry, **values: Any) -> None:
-    for row in entry:
-        row.update(values)
-
-
-def _replace_and_name(entries: list[Entry]) -> list[Entry]:
-    """A name that clashes gets a hash of its source, and then a number if need be."""
-    latest: dict[str | None, int] = defaultdict(int)
-    for first, *_ in entries:
-        latest[first["source"]] = max(latest[first["source"]], first["arrival"])
-    entries = [entry for entry in entries if entry[0]["arrival"] == latest[entry[0]["source"]]]
-    for entry in entries:
-        if len(entry) > 1:  # From here on, the pieces of a long text speak for the whole.
-            whole = {name: entry[0][name] for name in ("act", "version", "language")}
-            whole["hash"] = "".join(row["hash"] for row in entry)
-            _set(
-                entry,
-                characters=sum(row["characters"] for row in entry),
-                **whole | {"hash": _digest(whole["hash"])},
-            )
-    entries.sort(key=lambda entry: (entry[0]["source"] or "", entry[0]["hash"]))
-    tags = [_digest(entry[0]["source"] or "")[:6] for entry in entries]
-    sharing, seen = Counter(tags), Counter[str]()
-    for tag, entry in zip(tags, entries, strict=True):
-        seen[tag] += 1
-        _set(
-            entry,
-            document=entry[0]["id"] + f"~{tag}" * (len(sharing) > 1) + f"~{seen[tag]}" * (sharing[tag] > 1),
-        )
-    return entries
-
-
-def _keep_newest(entries: list[Entry]) -> list[Entry]:
-    by_age = sorted(entries, key=lambda entry: entry[0]["document"])
-    newest = max(by_age, key=lambda entry: (entry[0]["version"], entry[0]["characters"]))[0]
-    for entry in entries:
-        own = entry[0]
-        if own["version"] < newest["version"]:
-            _set(entry, reason=f"an older version of {newest['document']}")
-        elif own["source"] != newest["source"] and own["characters"] >= _ALIKE * newest["characters"]:
-            _set(entry, reason=f"another copy of {newest['document']}")
-    return entries
-
-
-def _keep_one_copy(entries: list[Entry]) -> list[Entry]:
-    counting = sorted(
-        (entry for entry in entries if not entry[0]["reason"]), key=lambda entry: entry[0]["document"]
-    )
-    for entry in counting[1:]:
-        _set(entry, reason=f"the same text as {counting[0][0]['document']}")
-    return entries
-
-
-def _digest(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()

@@ -5,34 +5,44 @@ import re
 import numpy as np
 import pyarrow as pa
 
+from supergram.corpus.likeness import sketches_of
+from supergram.legal.celex import Celex, parse_celex
 from supergram.settings import Settings
 from supergram.tokens.detection import UNDETERMINED, detect
 from supergram.tokens.scanner import scan
 
-# Legislation as adopted is in sector 3, and its consolidated versions are in sector 0, with a date.
-_CELEX = re.compile(r"(?:[03](?=\d{4}[A-Z]))?(?P<act>.+?)(?:-(?P<version>\d{8}))?$")
+_COLUMNS = {"act": pa.string(), "version": pa.string(), "language": pa.string()}
+_COLUMNS |= {"sketch": pa.binary(), "may_be_another_act": pa.bool_()}
+
+
+def names_acts(batch: pa.Table, settings: Settings) -> bool:
+    return not settings.all_versions and bool(settings.id_pattern or batch["celex"].null_count < len(batch))
 
 
 def acts_in(batch: pa.Table, settings: Settings) -> dict[str, pa.Array]:
-    """Each row's `act`, with its `language` in it, and a `version` that sorts by age; or nulls."""
-    found: dict[int, tuple[str, str]] = {}
-    for row in np.flatnonzero(batch["celex"].is_valid().to_numpy()).tolist():
-        if match := _CELEX.match(batch["celex"][row].as_py().upper()):
-            found[row] = match["act"], match["version"] or ""
+    """Each row's `act`, with its `language` in it, a `version` that sorts by age, and a `sketch`."""
+    if not (found := _acts_by_row(batch, settings) if names_acts(batch, settings) else {}):
+        return {}
+    scanned = scan(batch["text"].take(list(found)).combine_chunks())
+    languages = [settings.language] * len(found) if settings.language else detect(*scanned).languages
+    columns = np.full((len(_COLUMNS), len(batch)), None, object)
+    for (row, named), code, sketch in zip(found.items(), languages, sketches_of(*scanned), strict=True):
+        language = code or UNDETERMINED
+        act = f"{named.act} {language}"
+        columns[:, row] = np.array(
+            [act, named.version, language, sketch.tobytes(), named.may_name_another_act], object
+        )
+    return {name: pa.array(column, _COLUMNS[name]) for name, column in zip(_COLUMNS, columns, strict=True)}
+
+
+def _acts_by_row(batch: pa.Table, settings: Settings) -> dict[int, Celex]:
+    found = {row: parse_celex(number) for row, number in enumerate(batch["celex"].to_pylist()) if number}
     if settings.id_pattern:
         pattern = re.compile(settings.id_pattern)
         for row, name in enumerate(batch["document"].to_pylist()):
             if match := pattern.search(name):
-                found[row] = _act_and_version(match)
-    if not found:
-        return dict.fromkeys(("act", "version", "language"), pa.nulls(len(batch), pa.string()))
-    acts, versions, languages = np.full((3, len(batch)), None, object)
-    for (row, (act, version)), language in zip(
-        found.items(), _languages(batch, list(found), settings), strict=True
-    ):
-        acts[row], versions[row], languages[row] = f"{act} {language}", version, language
-    columns = {"act": acts, "version": versions, "language": languages}
-    return {name: pa.array(column, pa.string()) for name, column in columns.items()}
+                found[row] = Celex(*_act_and_version(match))
+    return found
 
 
 def _act_and_version(match: re.Match[str]) -> tuple[str, str]:
@@ -45,13 +55,3 @@ def _act_and_version(match: re.Match[str]) -> tuple[str, str]:
     else:
         version = (numbered[1] or "") if len(numbered) > 1 else match.string
     return act, re.sub(r"\d+", lambda digits: digits[0].zfill(20), version)
-
-
-def _languages(batch: pa.Table, rows: list[int], settings: Settings) -> list[str]:
-    if settings.language:
-        return [settings.language] * len(rows)
-    if "text" not in batch.column_names:
-        return batch["language"].take(rows).to_pylist()
-    return [
-        code or UNDETERMINED for code in detect(*scan(batch["text"].take(rows).combine_chunks())).languages
-    ]

@@ -8,7 +8,7 @@ import numpy as np
 
 from supergram.errors import SupergramError, UsageError
 from supergram.evaluation.metrics import Evaluation
-from supergram.files import replacing
+from supergram.temporary import replacing
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from supergram.errors import UsageError
-from supergram.files import replacing
+from supergram.temporary import replacing
 
 if TYPE_CHECKING:
     from supergram.results.result import Result

@@ -12,8 +12,8 @@ from typing import Any
 
 from supergram.errors import UsageError
 from supergram.exports.report_data import best_terms, packs_of
-from supergram.files import replacing
 from supergram.results.result import Result
+from supergram.temporary import replacing
 
 _MOST_TERMS = 50_000
 _SCRIPTS = ("dom", "data", "decisions", "filters", "list", "detail", "overview", "app")

@@ -10,7 +10,11 @@ from typing import TYPE_CHECKING, NamedTuple
 if TYPE_CHECKING:
     from supergram.legal.provisions import Provisions
 
+NOT_READ = "it cannot be read: "
+NO_MEMORY = "it does not fit in memory. "
+
 _SURROGATE = re.compile("[\ud800-\udfff]")
+_PLACE = re.compile(r"(.+):\d+", re.DOTALL)
 _VISIBLE = re.compile(r"[^\s\ufeff\u200b]")
 
 
@@ -48,6 +52,11 @@ class Rejection(NamedTuple):
     source: str
     reason: str
 
+    @property
+    def may_pass(self) -> bool:
+        """Whether the fault was the disk's, the network's or the machine's, and not the file's."""
+        return self.reason.startswith((NOT_READ, NO_MEMORY))
+
 
 class Fields(NamedTuple):
     """The fields of a collection that hold each document's text and id. None means `text` and `id`."""
@@ -71,6 +80,14 @@ def check_has_text(document: Document) -> Rejection | None:
     if source and not source.replace("\\", "/").endswith(name):
         return Rejection(source, f"record {name} is empty.")
     return Rejection(source or name or "(no name)", "it is empty.")
+
+
+def is_named_by_place(source: str | None, id: str) -> bool:
+    """Whether a record had no id, and is named `file:row` or `file:sheet:row`."""
+    if not source or not (place := _PLACE.fullmatch(id)):
+        return False
+    files = (place[1], place[1].rpartition(":")[0] or place[1])
+    return source.replace("\\", "/").endswith(tuple(f"/{file}" for file in files))
 
 
 def well_formed(text: str) -> str:

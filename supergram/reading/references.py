@@ -9,7 +9,7 @@ from supergram.errors import UsageError
 from supergram.files import Files, is_remote
 from supergram.reading.document import Document, Fields
 from supergram.reading.sources import Source, find_sources
-from supergram.results.layout import MANIFEST, MARKER
+from supergram.results.layout import MARKER
 
 IN_MEMORY = "(texts given in Python)"
 
@@ -26,10 +26,10 @@ class Reference:
                 raise UsageError("The reference was given as texts in Python. Pass --reference again.")
             return [], fields
         files = files_for(self.path)
-        if files.exists(f"{self.path}/{MARKER}") and files.exists(f"{self.path}/{MANIFEST}"):
-            from supergram.results.manifest import read_manifest
+        if files.exists(f"{self.path}/{MARKER}"):
+            from supergram.results.lineage import result_manifest
 
-            table = read_manifest(self.path, files)["tables"]["documents"]["path"]
+            table = result_manifest(self.path, files)["tables"]["documents"]["path"]
             return find_sources([f"{self.path}/{table}"], files_for), Fields("text", "document")
         if not (sources := find_sources([self.path], files_for)):
             raise UsageError(f"--reference {self.path}: there are no files in it.")

@@ -16,12 +16,16 @@ _FIXED_FOLDERS = re.compile(r"(?:[^*?\[/\\]*[/\\])*")
 
 
 class Source(NamedTuple):
-    """A file: its full path, its path below the input that named it, and its bytes."""
+    """A file: its full path, its path below the input that named it, and its bytes.
+
+    It `is_named` if the user gave this very file, and not a folder or a glob.
+    """
 
     path: str
     name: str
     size: int
     stamp: str = ""
+    is_named: bool = False
     span: Span | None = None
 
 
@@ -48,7 +52,7 @@ def _sources_in(given: str, files: Files) -> Iterator[Source]:
     for path, size, stamp in listing:
         name = _slashed(path.removeprefix(base)).lstrip("/")
         if is_file or not (is_skipped(name) or path.startswith(results)):
-            yield Source(path if is_remote(path) else os.path.abspath(path), name, size, stamp)
+            yield Source(path if is_remote(path) else os.path.abspath(path), name, size, stamp, is_file)
 
 
 def _fixed_folders(pattern: str) -> str:

@@ -1,7 +1,7 @@
 """What changed between two results: the rows that an update adds to `changes`."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -11,7 +11,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from supergram.arrays.types import Counts, Mask
+from supergram.corpus.counting_once import REMNANT
+from supergram.corpus.segments import FOREIGN
+from supergram.reading.document import Rejection
+from supergram.results.layout import TEXT_TABLES
+from supergram.results.moves import Moves
 from supergram.results.result import Result
+from supergram.results.store import file_of
 from supergram.results.tables import SCHEMAS, every_form
 
 Row = dict[str, Any]
@@ -25,6 +31,7 @@ _IDENTITY = ["document", "source", "id", "hash", "offset", "words"]
 class Difference:
     old: Result | None
     new: Result
+    moves: Moves = field(default_factory=Moves)
 
     @cached_property
     def added(self) -> pa.Table:
@@ -36,11 +43,52 @@ class Difference:
         return _without(*self._documents)
 
     @cached_property
-    def _documents(self) -> tuple[pa.Table, pa.Table]:
-        nothing = SCHEMAS["documents"].empty_table().select(_IDENTITY)
-        return self.old.columns("documents", _IDENTITY) if self.old else nothing, self.new.columns(
-            "documents", _IDENTITY
+    def set_aside(self) -> pa.Table:
+        """The rows of that table, without text, that were not in it."""
+        before, after = self._sides("set_aside", [*_IDENTITY, "reason"])
+        return _without(after, before)
+
+    @cached_property
+    def rejected(self) -> list[Rejection]:
+        """The rejections that are new."""
+        standing = {tuple(row.values()) for row in self.old.rejected.to_pylist()} if self.old else set()
+        return [Rejection(**row) for row in self.new.rejected.to_pylist() if (*row.values(),) not in standing]
+
+    @cached_property
+    def is_any(self) -> bool:
+        """A file may be touched, or saved again, and hold the same."""
+        assert self.old
+
+        def described(result: Result, name: str) -> pa.Table:
+            columns = [column for column in SCHEMAS[name].names if column != "text"]
+            return result.columns(name, columns).sort_by([("document", "ascending"), ("offset", "ascending")])
+
+        return not self.old.rejected.equals(self.new.rejected) or not all(
+            described(self.old, name).equals(described(self.new, name)) for name in TEXT_TABLES
         )
+
+    def refusals(self, files: set[str]) -> list[Rejection]:
+        """Why these new or changed files gave nothing. Empty if one did, or if they hold what they held."""
+        stored = pa.concat_tables(self._sides(table, _IDENTITY)[0] for table in TEXT_TABLES)
+        aside = _without(self.set_aside, stored).to_pylist()
+        remnants = [
+            Rejection(row["source"], row["reason"]) for row in aside if row["reason"].startswith(REMNANT)
+        ]
+        if len(self.added) or len(remnants) + sum(row["reason"] == FOREIGN for row in aside) < len(aside):
+            return []
+        rejected = [
+            Rejection(**row) for row in self.new.rejected.to_pylist() if file_of(row["source"], files)
+        ]
+        are_all_rejected = {file_of(one.source, files) for one in rejected} == files
+        return remnants + (rejected if are_all_rejected or set(rejected) & set(self.rejected) else [])
+
+    @cached_property
+    def _documents(self) -> tuple[pa.Table, pa.Table]:
+        return self._sides("documents", _IDENTITY)
+
+    def _sides(self, table: str, columns: list[str]) -> tuple[pa.Table, pa.Table]:
+        after = self.new.columns(table, columns)
+        return self.moves.relabel(self.old.columns(table, columns)) if self.old else after[:0], after
 
     def changes(self, run: int, time: datetime) -> pa.Table:
         assert self.old

@@ -1,35 +1,44 @@
-"""The result folder: who may write to it, and the one step that makes a generation the result."""
+"""The result folder: who may write to it, and what must hold before a generation becomes the result."""
 
+import logging
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any
 
 from filelock import FileLock, Timeout
 
-from supergram.errors import SupergramError, UsageError
-from supergram.files import Files, is_remote
+from supergram.errors import DamagedResultError, SupergramError, UsageError
+from supergram.files import Files, is_remote, local_files
 from supergram.results.generation import Generation
-from supergram.results.layout import CURRENT, GENERATIONS, LOCK, MANIFEST, MARKER
+from supergram.results.guard import Consent, refuse_to_lose_texts
+from supergram.results.layout import GENERATIONS, LOCK, MARKER, UNFINISHED
+from supergram.results.lineage import find_manifest, finished_generations, holds_texts, linked_manifest
+from supergram.results.links import has_lost_links, point_to
 from supergram.results.manifest import Manifest, generation_of, read_manifest
 from supergram.results.result import open_result
-from supergram.results.tables import SCHEMAS
 from supergram.settings import Settings
 
+_log = logging.getLogger(__name__)
 _OVERLAP = "another run wrote here in the meantime, and its result stays. Run this one again."
 
 
 @dataclass(frozen=True)
 class ResultFolder:
+    """`files_for` gives the file system of a path: this folder's, or that of a stored text's source."""
+
     path: str
-    files: Files
+    files_for: Callable[[str], Files] = local_files
+
+    @property
+    def files(self) -> Files:
+        return self.files_for(self.path)
 
     def claim(self) -> None:
-        """Mark the folder as ours, unless it holds anything else or a result that we cannot read."""
+        """Mark the folder as ours, unless it holds anything else or a result in a newer format."""
         if self.files.exists(f"{self.path}/{MARKER}"):
-            if self.has_result():
-                self._refuse_newer_format()
+            self._linked()
             return
         if not self._is_empty():
             raise UsageError(
@@ -38,13 +47,13 @@ class ResultFolder:
         with self.files.create(f"{self.path}/{MARKER}") as marker:
             marker.write(b"\n")  # Beam cannot make an empty object in S3.
 
-    def has_result(self) -> bool:
-        return self.files.exists(f"{self.path}/{MANIFEST}")
+    def manifest(self) -> Manifest | None:
+        return find_manifest(self.path, self.files)
 
     def settings_with(self, options: dict[str, Any]) -> Settings:
         """The settings of the result, if there is one, with the options that are given now."""
-        if self.has_result():
-            return Settings.updated(read_manifest(self.path, self.files)["settings"], **options)
+        if manifest := self.manifest():
+            return Settings.updated(manifest["settings"], **options)
         return Settings.from_options(**options)
 
     @contextmanager
@@ -59,87 +68,102 @@ class ResultFolder:
             yield
 
     @contextmanager
-    def writing(self) -> Iterator[Generation]:
+    def writing(self, consent: Consent | None = None) -> Iterator[Generation]:
         """A new generation, committed if the block ends well, and removed if not."""
+        consent = consent or Consent()
         self.claim()
         with self.locked():
-            generation, last = Generation(self.path, self.files), self._committed()
-            try:
+            generation = Generation(self.path, self.files)
+            self._recover(consent)
+            if not is_remote(self.path):
+                self._clear_leftovers(generation)
+            last = self._linked()
+            with self.discarding_on_failure(generation):
+                generation.begin()
                 yield generation
-                if self._committed() != last:  # Only where there is no lock.
+                if self._linked() != last:  # Only where there is no lock.
                     raise SupergramError(f"{self.path}: {_OVERLAP}")
-                self.commit(generation)
-            except BaseException:
-                if self._committed() != generation.relative_path:
-                    self.files.remove(generation.path)
-                raise
+                self.commit(generation, consent)
 
-    def commit(self, generation: Generation) -> None:
-        """Make a sealed generation the result, in one atomic step, then remove the others."""
+    @contextmanager
+    def discarding_on_failure(self, generation: Generation) -> Iterator[None]:
+        try:
+            yield
+        except BaseException:
+            if self._linked() != generation.name:
+                generation.discard()
+            raise
+
+    def commit(self, generation: Generation, consent: Consent) -> None:
+        """Make a sealed generation the result, in one atomic step, unless that would lose a text."""
+        if self._linked() == generation.name:  # A runner may run a step twice.
+            return
+        if not generation.is_whole():
+            raise SupergramError(f"{self.path}: {_OVERLAP}")
         manifest = read_manifest(generation.path, self.files)
         if not manifest["run"] or not manifest["totals"]["documents"]:  # An update checks only what it read.
-            check_rejections(
-                generation, manifest, manifest["totals"]["documents"], manifest["totals"]["rejected"]
-            )
-        if not generation.is_whole(manifest):
-            raise SupergramError(f"{self.path}: {_OVERLAP}")
-        last = self._committed()
-        if is_remote(self.path):
-            self._copy_manifest(generation, f"{self.path}/{MANIFEST}")
-        else:
-            self._commit_locally(generation)
-        if self._committed() == generation.relative_path:
-            self._remove_others(generation, last)
+            totals = manifest["totals"]
+            check_rejections(generation, manifest, totals["documents"], totals["rejected"])
+        if (last := self._last(consent)) and not consent.force:
+            old, new = (open_result(self.path, one, self.files) for one in (last, manifest))
+            refuse_to_lose_texts(self.path, old, new, consent, self.files_for)
+        generation.finish(manifest | {"parent": last and generation_of(last)})
+        point_to(generation)
+        if self._linked() == generation.name:
+            self._clear_leftovers(generation)
+            self._name_strangers(generation)
 
-    def _remove_others(self, generation: Generation, last: str | None) -> None:
-        """Without a lock, one that began later may belong to a run that is about to commit."""
-        prefix = f"{self.path}/{GENERATIONS}"
-        names = {
-            file.path[len(prefix) + 1 :].replace("\\", "/").split("/")[0] for file in self.files.walk(prefix)
-        }
-        for name in names - {generation.name}:
-            is_later = is_remote(self.path) and not generation.began_after(name)
-            if not name.startswith(".") and (f"{GENERATIONS}/{name}" == last or not is_later):
-                self.files.remove(f"{prefix}/{name}")
-
-    def _commit_locally(self, generation: Generation) -> None:
-        _flush(generation)
-        staged = f"{self.path}/{GENERATIONS}/.next"
-        self.files.remove(staged)
-        try:
-            os.symlink(generation.relative_path, staged, target_is_directory=True)
-        except OSError:  # This disk has no links, so the manifest alone commits.
-            self._copy_manifest(generation, staged)
-            os.replace(staged, f"{self.path}/{MANIFEST}")
-            return
-        current = f"{self.path}/{CURRENT}"
-        if not os.path.islink(current):
-            self.files.remove(current)  # A copy of the folder may have followed the links.
-        os.replace(staged, current)
-        for name in (*SCHEMAS, MANIFEST):
-            if not os.path.islink(link := f"{self.path}/{name}"):
-                os.symlink(f"{CURRENT}/{name}", staged, target_is_directory=name != MANIFEST)
-                if os.path.isdir(link):
-                    self.files.remove(link)
-                os.replace(staged, link)
-
-    def _copy_manifest(self, generation: Generation, destination: str) -> None:
-        with self.files.open(f"{generation.path}/{MANIFEST}") as sealed:
-            manifest = sealed.read()  # First, since closing a remote file publishes it even after an error.
-        with self.files.create(destination) as copy:
-            copy.write(manifest)
-
-    def _committed(self) -> str | None:
-        with suppress(SupergramError, KeyError, TypeError):  # A damaged manifest may be replaced.
-            return generation_of(read_manifest(self.path, self.files))
+    def _last(self, consent: Consent) -> Manifest | None:
+        """With --force a result that cannot be read is passed over. Its files stay."""
+        with suppress(*[DamagedResultError] * consent.force):
+            return self.manifest()
         return None
 
-    def _refuse_newer_format(self) -> None:
-        try:
-            read_manifest(self.path, self.files)
-        except SupergramError as error:
-            if error.__cause__ is None:  # A damaged manifest may be replaced.
-                raise
+    def _recover(self, consent: Consent) -> None:
+        """Restore lost links, and complete the commit of a run that died after its last check."""
+        if not (manifest := self._last(consent)):
+            return
+        last = Generation(self.path, self.files, generation_of(manifest))
+        heirs = [
+            heir
+            for name, other in finished_generations(self.path, self.files).items()
+            if other and other.get("parent") == last.name
+            if (heir := Generation(self.path, self.files, name)).is_whole()
+        ]
+        if len(heirs) == 1 and not is_remote(self.path):  # Without a lock, its run may still be alive.
+            self._clear_leftovers(last)
+            point_to(heirs[0])
+        elif has_lost_links(last) and last.is_whole():
+            point_to(last)
+
+    def _clear_leftovers(self, running: Generation) -> None:
+        """Only what a run marked as unfinished, and the generation that the result replaced."""
+        with suppress(DamagedResultError):
+            if parent := (linked_manifest(self.path, self.files) or {}).get("parent"):
+                self.files.remove(f"{self.path}/{GENERATIONS}/{parent}")
+        linked = self._linked()
+        for marker in self.files.names(f"{self.path}/{GENERATIONS}"):
+            name = marker.removesuffix(UNFINISHED)
+            # Without a lock, one that began later may belong to a run that is about to commit.
+            is_dead = not is_remote(self.path) or running.began_after(name)
+            if name not in (marker, linked) and is_dead:
+                Generation(self.path, self.files, name).discard(self.files_for)
+            elif name.endswith("-scratch") and is_dead:
+                self.files.remove(f"{self.path}/{GENERATIONS}/{name}")
+
+    def _name_strangers(self, result: Generation) -> None:
+        for name in finished_generations(self.path, self.files).keys() - {result.name}:
+            if holds_texts(self.path, name, self.files):
+                _log.warning(
+                    "%s: not part of the result, and may hold texts that it lacks. Remove it if not.",
+                    f"{self.path}/{GENERATIONS}/{name}",
+                )
+
+    def _linked(self) -> str | None:
+        with suppress(DamagedResultError):
+            if manifest := linked_manifest(self.path, self.files):
+                return generation_of(manifest)
+        return None
 
     def _is_empty(self) -> bool:
         if os.path.lexists(self.path) and (
@@ -147,14 +171,6 @@ class ResultFolder:
         ):
             return False
         return not self.files.is_folder(self.path) or not any(self.files.walk(self.path))
-
-
-def _flush(generation: Generation) -> None:
-    """The old generation is about to go, so the new one must survive a power cut."""
-    for path, *_ in generation.files.walk(generation.path):
-        if os.stat(path).st_nlink == 1:  # What is shared with the last generation is on the disk already.
-            with open(path, "r+b") as file:
-                os.fsync(file.fileno())
 
 
 def check_rejections(generation: Generation, manifest: Manifest, read: int, rejected: int) -> None:

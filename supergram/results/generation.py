@@ -1,18 +1,21 @@
 """A generation: the files of one run, written out of sight and never changed once sealed."""
 
 import json
+import os
 import secrets
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import NamedTuple
 
 import pyarrow as pa
 
-from supergram.files import Files
-from supergram.results.layout import GENERATIONS, MANIFEST
-from supergram.results.manifest import Manifest, describe_run, totals_of
+from supergram.errors import SupergramError
+from supergram.files import Files, is_remote
+from supergram.results.layout import GENERATIONS, MANIFEST, UNFINISHED
+from supergram.results.manifest import Manifest, describe_run, read_manifest, totals_of
 from supergram.results.parquet import as_parquet, read_parquet
 from supergram.results.tables import SCHEMAS, STORE_SCHEMAS
 from supergram.settings import Settings
@@ -61,10 +64,36 @@ class Generation:
         """Whether this one is from a later second than the generation, or scratch folder, of that name."""
         return self.name.partition("-")[0] > name.partition("-")[0]
 
-    def is_whole(self, manifest: Manifest) -> bool:
-        """Whether it still has every file that it was sealed with."""
+    def begin(self, scratch: str = "") -> None:
+        """Mark it as unfinished, so that after a kill it is removed, and its `scratch` folder too."""
+        with self.files.create(self.path + UNFINISHED) as marker:
+            marker.write(os.fsencode(scratch) + b"\n")
+
+    def finish(self, manifest: Manifest) -> None:
+        """From now on it is removed only by a generation that descends from it."""
+        self.write_manifest(manifest)
+        if not is_remote(self.path):
+            self._flush()
+        self.files.remove(self.path + UNFINISHED)
+
+    def discard(self, files_for: Callable[[str], Files] | None = None) -> None:
+        """With `files_for`, its scratch folder goes too."""
+        if files_for:
+            with suppress(OSError, SupergramError), self.files.open(self.path + UNFINISHED) as marker:
+                if (scratch := os.fsdecode(marker.read()).removesuffix("\n")).endswith(f"-{self.name}"):
+                    files_for(scratch).remove(scratch)
+        with suppress(OSError):  # The disk may be full.
+            self.begin()
+        self.files.remove(self.path)
+        self.files.remove(self.path + UNFINISHED)
+
+    def is_whole(self) -> bool:
+        """Whether it was sealed, and still has every file that it was sealed with."""
         present = {file.path.replace("\\", "/").rpartition("/")[2] for file in self.files.walk(self.path)}
-        return all(present.issuperset(table["files"]) for table in manifest["tables"].values())
+        if not self.files.exists(f"{self.path}/{MANIFEST}"):
+            return False
+        tables = read_manifest(self.path, self.files)["tables"].values()
+        return all(present.issuperset(table["files"]) for table in tables)
 
     def write(self, table: str, chunk: "pa.Table | Kept") -> Receipt:
         """Safe to repeat: each call has a file of its own, and `seal` drops those without a receipt."""
@@ -103,12 +132,20 @@ class Generation:
         """Add to a table that was sealed. `write_manifest` must follow."""
         if len(chunk):
             manifest["tables"][table]["files"].append(self.write(table, chunk).file)
-            manifest["totals"][table] += len(chunk)
+            if table in manifest["totals"]:
+                manifest["totals"][table] += len(chunk)
 
     def write_manifest(self, manifest: Manifest) -> Manifest:
         with self.files.create(f"{self.path}/{MANIFEST}") as stream:
             stream.write(json.dumps(manifest, indent=2).encode() + b"\n")
         return manifest
+
+    def _flush(self) -> None:
+        """The old generation is about to go, so this one must survive a power cut."""
+        for path, *_ in self.files.walk(self.path):
+            if os.stat(path).st_nlink == 1:  # What is shared with the last generation is on the disk already.
+                with open(path, "r+b") as file:
+                    os.fsync(file.fileno())
 
     def _keep_only(self, table: str, names: set[str]) -> None:
         for path, *_ in list(self.files.walk(f"{self.path}/{table}")):

@@ -1,5 +1,6 @@
 """The names inside a result folder. See docs/tables.md."""
 
+import re
 from datetime import UTC, datetime
 
 FORMAT_VERSION = 1
@@ -10,6 +11,12 @@ MARKER = f"{GENERATIONS}/.supergram"
 LOCK = f"{GENERATIONS}/.lock"
 TOKENS = "tokens"  # In a generation: the segments.
 WINDOWS = "windows"
+UNFINISHED = ".unfinished"  # Beside a generation and after its name, until it may be committed.
+TEXT_TABLES = ("documents", "set_aside")
+
+
+def is_generation(name: str) -> bool:
+    return bool(re.fullmatch(r"\d{8}T\d{6}-[0-9a-f]+", name))
 
 
 def window_name(start: float) -> str:

@@ -9,10 +9,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from supergram import __version__
-from supergram.errors import SupergramError
+from supergram.errors import DamagedResultError, SupergramError
 from supergram.files import Files
-from supergram.results.layout import FORMAT_VERSION, MANIFEST
-from supergram.results.tables import SCHEMAS
+from supergram.results.layout import FORMAT_VERSION, MANIFEST, is_generation
+from supergram.results.tables import SCHEMAS, STORE_SCHEMAS
 from supergram.settings import Settings
 
 Manifest = dict[str, Any]
@@ -39,9 +39,9 @@ def describe_run(settings: Settings, totals: Counter[str], lists: pa.Table) -> M
 
 
 def generation_of(manifest: Manifest) -> str:
-    """The folder that holds the tables, from the result's own."""
+    """The name of the generation that holds the tables."""
     path: str = manifest["tables"]["terms"]["path"]
-    return path.rpartition("/")[0]
+    return path.split("/")[1]
 
 
 def paths_of(folder: str, manifest: Manifest, table: str) -> list[str]:
@@ -51,17 +51,28 @@ def paths_of(folder: str, manifest: Manifest, table: str) -> list[str]:
 
 def read_manifest(folder: str, files: Files) -> Manifest:
     path = f"{folder}/{MANIFEST}"
-    if not files.exists(path):
-        raise SupergramError(f"{folder}: no Supergram result here. Write one with `supergram extract`.")
     try:
         with files.open(path) as stream:
             manifest: Manifest = json.load(stream)
-        is_newer = manifest["format_version"] > FORMAT_VERSION
-    except (ValueError, KeyError, TypeError) as error:
-        raise SupergramError(f"{path}: damaged, or not written by Supergram. Extract again.") from error
+        if not (is_newer := manifest["format_version"] > FORMAT_VERSION):
+            _check_fields(manifest)
+    except (ValueError, LookupError, TypeError, AttributeError) as error:
+        raise DamagedResultError(
+            f"{path}: damaged, or not written by Supergram. Restore it from a backup, "
+            "or start afresh with `extract --force`."
+        ) from error
     if is_newer:
         raise SupergramError(
             f"{folder}: written in format {manifest['format_version']}, and this Supergram reads up to "
             f"{FORMAT_VERSION}. Upgrade Supergram."
         )
     return manifest
+
+
+def _check_fields(manifest: Manifest) -> None:
+    names = [name for name in (generation_of(manifest), manifest.get("parent")) if name is not None]
+    numbers = [manifest["run"], *(manifest["totals"][name] for name in ("words", *SCHEMAS))]
+    paths = [paths_of("", manifest, table) for table in SCHEMAS | STORE_SCHEMAS]
+    is_sound = all(map(is_generation, names)) and all(isinstance(number, int) for number in numbers)
+    if not (is_sound and all(paths) and {"method", "scope", "text_field"} <= manifest["settings"].keys()):
+        raise ValueError

@@ -11,10 +11,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from supergram.errors import SupergramError, UsageError
+from supergram.errors import DamagedResultError, UsageError
 from supergram.files import Files, LocalFiles, is_remote
 from supergram.legal.provisions import Provisions
-from supergram.results.manifest import Manifest, paths_of, read_manifest
+from supergram.results.lineage import result_manifest
+from supergram.results.manifest import Manifest, paths_of
+from supergram.results.parquet import naming_damage
 from supergram.results.tables import SCHEMAS, assemble
 
 if TYPE_CHECKING:
@@ -178,19 +180,19 @@ class Result:
 def load(folder: str | os.PathLike[str], files: Files | None = None) -> Result:
     """The result that is in the folder now. A later run into it does not change what was loaded."""
     folder, files = os.fspath(folder), files or LocalFiles()
-    manifest = read_manifest(folder, files)
+    manifest = result_manifest(folder, files)
     while True:
         try:
             return open_result(folder, manifest, files)
-        except FileNotFoundError as error:
-            previous, manifest = manifest, read_manifest(folder, files)
+        except DamagedResultError:
+            previous, manifest = manifest, result_manifest(folder, files)
             if manifest == previous:  # Otherwise a run committed in between.
-                raise SupergramError(f"{folder}: a file of the result is missing. Extract again.") from error
+                raise
 
 
 def open_result(folder: str, manifest: Manifest, files: Files) -> Result:
     chunks: dict[str, Sequence[Chunk]] = {}
-    for name in SCHEMAS:
+    for name in (*SCHEMAS, "files"):
         paths = paths_of(folder, manifest, name)
         chunks[name] = [partial(_read, name, path, _contents(path, files)) for path in paths]
     return Result(manifest, chunks)
@@ -200,7 +202,7 @@ def _contents(path: str, files: Files) -> Callable[[], pa.Buffer | bytes]:
     """A local file is mapped at once, which costs nothing and outlasts its removal."""
     if is_remote(path):
         return partial(_download, path, files)
-    with pa.memory_map(path) as mapped:
+    with naming_damage(path), pa.memory_map(path) as mapped:
         buffer = mapped.read_buffer()
     return lambda: buffer
 
@@ -214,7 +216,6 @@ def _read(
     name: str, path: str, contents: Callable[[], pa.Buffer | bytes], columns: list[str] | None
 ) -> pa.Table:
     encoded = _ENCODED if name == "occurrences" else None
-    try:
-        return pq.ParquetFile(pa.BufferReader(contents()), read_dictionary=encoded).read(columns)
-    except (pa.ArrowInvalid, OSError) as error:
-        raise SupergramError(f"{path}: damaged ({error}). Extract again.") from error
+    with naming_damage(path):
+        stream = pa.BufferReader(contents())
+        return pq.ParquetFile(stream, read_dictionary=encoded, page_checksum_verification=True).read(columns)

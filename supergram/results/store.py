@@ -6,27 +6,29 @@ segments. The `documents` and `set_aside` tables are the record; segments only s
 
 import hashlib
 import re
+import secrets
 from collections.abc import Container, Iterable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from supergram import __version__
 from supergram.corpus.segments import BATCH_TABLES
+from supergram.errors import DamagedResultError
 from supergram.files import Files
-from supergram.reading.document import well_formed
+from supergram.reading.document import Rejection, well_formed
 from supergram.reading.sources import Source
-from supergram.results.layout import TOKENS
+from supergram.results.layout import GENERATIONS, TEXT_TABLES, TOKENS
 from supergram.results.manifest import Manifest, generation_of, paths_of
 from supergram.results.parquet import read_parquet
+from supergram.results.result import Result
 from supergram.results.tables import SCHEMAS, STORE_SCHEMAS
 from supergram.settings import Settings
 
 _UNIT_IN_NAME = re.compile(r"part-(\d+)-\w+\.parquet$")
 # Whatever changes a batch's segments or tables. Raise the number when their code or layout changes.
-_SEGMENT_LAYOUT = 2
+_SEGMENT_LAYOUT = 3
 _SHAPING = (
     "method",
     "scope",
@@ -73,8 +75,17 @@ class KnownFile(NamedTuple):
         return cls(well_formed(source.path), well_formed(source.name), source.stamp, has_leftovers)
 
 
-def files_table(known: Iterable[KnownFile]) -> pa.Table:
-    return pa.Table.from_pylist([file._asdict() for file in known], STORE_SCHEMAS["files"])
+def known_files(result: Result) -> dict[str, KnownFile]:
+    return {row["path"]: KnownFile(**row) for chunk in result.chunks("files") for row in chunk.to_pylist()}
+
+
+def files_table(known: Iterable[KnownFile], rejected: pa.Table) -> pa.Table:
+    """A file that a passing fault kept from being read gets no stamp, so that it is read again."""
+    files = {file.path: file for file in known}
+    for row in rejected.to_pylist():
+        if Rejection(**row).may_pass and (path := file_of(row["source"], files)):
+            files[path] = files[path]._replace(stamp="")
+    return pa.Table.from_pylist([file._asdict() for file in files.values()], STORE_SCHEMAS["files"])
 
 
 def signature(settings: Settings) -> str:
@@ -83,26 +94,30 @@ def signature(settings: Settings) -> str:
     return hashlib.sha256(repr(shaping).encode()).hexdigest()[:16]
 
 
-def read_store_table(folder: str, manifest: Manifest, table: str, files: Files) -> pa.Table:
-    tables = [read_parquet(path, files) for path in paths_of(folder, manifest, table)]
-    return pa.concat_tables(tables).cast(STORE_SCHEMAS[table])
-
-
 def units_of(folder: str, manifest: Manifest, files: Files, settings: Settings | None) -> list[Unit]:
-    """With the segments that these settings can use again."""
+    """Those that hold texts, with the segments that these settings can use again."""
     units: dict[int, Unit] = {}
     for table in BATCH_TABLES:
         for path in paths_of(folder, manifest, table):
             if match := _UNIT_IN_NAME.search(path):
-                units.setdefault(int(match[1]), Unit(int(match[1]))).tables[table] = path
-    if settings:
-        segments = read_store_table(folder, manifest, "segments", files)
-        generation = generation_of(manifest)
-        for row in segments.filter(pc.equal(segments["signature"], signature(settings))).to_pylist():
-            units[row["unit"]].segments.append(
-                row | {"path": f"{folder}/{generation}/{TOKENS}/{row['file']}"}
-            )
-    return list(units.values())
+                number = int(match[1])
+            elif table in TEXT_TABLES and len(read_parquet(path, files, ["offset"])):
+                number = secrets.randbits(63)  # A user's pipeline made this chunk.
+            else:
+                continue
+            units.setdefault(number, Unit(number)).tables[table] = path
+    tokens = f"{folder}/{GENERATIONS}/{generation_of(manifest)}/{TOKENS}"
+    for row in _segments(folder, manifest, files, signature(settings)) if settings else ():
+        units[row["unit"]].segments.append(row | {"path": f"{tokens}/{row['file']}"})
+    return [unit for unit in units.values() if unit.tables.keys() & TEXT_TABLES]
+
+
+def _segments(folder: str, manifest: Manifest, files: Files, signed: str) -> list[dict[str, Any]]:
+    try:
+        tables = [read_parquet(path, files) for path in paths_of(folder, manifest, "segments")]
+    except DamagedResultError:  # They are made again from the texts.
+        return []
+    return [row for table in tables for row in table.to_pylist() if row["signature"] == signed]
 
 
 def file_of(source: str | None, paths: Container[str | None]) -> str | None:

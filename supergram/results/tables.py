@@ -65,7 +65,7 @@ STORE_SCHEMAS = {
     "files": pa.schema({"path": _TEXT, "name": _TEXT, "stamp": _TEXT, "has_leftovers": pa.bool_()}),
     "segments": pa.schema(
         {"unit": _COUNT, "file": _TEXT, "signature": _TEXT, "language": _TEXT}
-        | dict.fromkeys(("words", "documents", "own_words"), _COUNT)
+        | dict.fromkeys(("words", "documents", "own_words", "checksum"), _COUNT)
     ),
 }
 

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from supergram.arrays.types import Mask
 from supergram.errors import UsageError
-from supergram.files import replacing
+from supergram.temporary import replacing
 
 Columns = Mapping[str, NDArray[Any]]
 
