@@ -140,7 +140,7 @@ class _Update:
         if old:
             self._check_rejections(generation, difference.new)
             outcome.refused = difference.refusals(intake.changed)
-            if not (is_due or difference.is_any):
+            if not (is_due or difference.is_any or outcome.refused):
                 raise _NothingNewError
             manifest["run"] = old.run["run"] + 1
             generation.add(manifest, "changes", difference.changes(manifest["run"], datetime.now(UTC)))

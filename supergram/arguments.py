@@ -15,6 +15,17 @@ def wrong_type(name: str, wanted: str, given: object, advice: str = "") -> Usage
     return UsageError(f"{name} must be {wanted}, not {what}. {advice}".rstrip())
 
 
+def path_of(given: object) -> str:
+    if not isinstance(given, str | os.PathLike):
+        raise wrong_type(
+            "A path",
+            "a string or a Path",
+            given,
+            "Give several as separate arguments." * isinstance(given, list | tuple),
+        )
+    return os.fsdecode(given)
+
+
 def items_of(given: Any, name: str, wanted: str) -> Iterable[Any]:
     """The items of a list or a column. A table or a dict would give the names of its texts, not the texts."""
     if isinstance(given, pa.Array | pa.ChunkedArray):

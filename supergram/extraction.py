@@ -23,6 +23,7 @@ from supergram.reading.corpus import Corpus
 from supergram.reading.document import Document, Rejection
 from supergram.reading.reader import read_source
 from supergram.results.manifest import describe_run, totals_of
+from supergram.results.notices import SET_ASIDE_COLUMNS, warn_of_rejected, warn_of_set_aside
 from supergram.results.result import Result
 from supergram.results.tables import SCHEMAS, assemble, rejected_table
 from supergram.settings import Settings
@@ -41,6 +42,8 @@ def extract(texts: Texts, **options: Any) -> Result:
     result = _result_of(chain([rejected], extract_batches(batches, settings, references)), settings)
     if warning := size_warning(settings.method, result.run["totals"]["words"]):
         _log.warning("%s", warning)
+    warn_of_set_aside(result.columns("set_aside", SET_ASIDE_COLUMNS))
+    warn_of_rejected(result.rejected)
     return result
 
 

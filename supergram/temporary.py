@@ -15,6 +15,7 @@ from filelock import FileLock
 from supergram.errors import SupergramError, UsageError
 
 _OURS = re.compile(r"\.supergram-[0-9a-f]{16}")
+_until_exit: dict[str, ExitStack] = {}
 
 
 @contextmanager
@@ -34,9 +35,17 @@ def temporary_folder(parent: str | None = None) -> Iterator[str]:
 
 
 def folder_until_exit(parent: str | None = None) -> str:
+    """It goes with this process at the latest."""
     stack = ExitStack()
     atexit.register(stack.close)
-    return stack.enter_context(temporary_folder(parent))
+    folder = stack.enter_context(temporary_folder(parent))
+    _until_exit[folder] = stack
+    return folder
+
+
+def remove_early(folder: str) -> None:
+    """If `folder_until_exit` gave it."""
+    _until_exit.pop(folder, ExitStack()).close()
 
 
 @contextmanager

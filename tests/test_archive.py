@@ -306,3 +306,26 @@ def test_an_update_that_could_add_nothing_fails_and_says_why(archive):
     assert "copy.txt: the same text as a.txt" in archive.update("--quiet")
     archive.put("c.txt", C)
     assert archive.update("--quiet").splitlines()[0] == "1 rejected, listed in the `rejected` table:"
+
+
+def test_the_library_warns_too(caplog):
+    supergram.extract([supergram.Document(A, "a"), supergram.Document(A, "b"), supergram.Document(" ", "c")])
+    assert [record.getMessage() for record in caplog.records][1::2] == [
+        "  b: the same text as a",
+        "  c: it is empty.",
+    ]
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda: supergram.read([SAMPLE]),
+        lambda: supergram.read(SAMPLE, text_field=1),
+        lambda: supergram.load(None),
+        lambda: supergram.extract(supergram.Document(A, date="2031-01-01")),
+        lambda: ExtractTerms("cps2"),
+    ],
+)
+def test_a_wrong_type_is_named(call):
+    with pytest.raises(supergram.SupergramError, match="must be"):
+        call()

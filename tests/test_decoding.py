@@ -102,11 +102,10 @@ def test_an_encoding_is_found_after_a_long_plain_start(text, encoding):
     assert decode(text.encode(encoding)) == text
 
 
-def test_a_code_page_that_first_shows_after_a_megabyte_is_named(tmp_path):
+def test_a_code_page_that_first_shows_after_a_megabyte_is_read(tmp_path):
     records = [json.dumps({"text": text}, ensure_ascii=False) for text in ("seed " * 300_000, "café", "tea")]
-    texts, (reason,) = read(tmp_path / "a.jsonl", "\n".join(records).encode("cp1252"))
-    assert texts[1:] == ["tea"]
-    assert reason.startswith("line 2 has a byte, 0xE9")
+    texts, reasons = read(tmp_path / "a.jsonl", "\n".join(records).encode("cp1252"))
+    assert (texts[1:], reasons) == (["café", "tea"], [])
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])

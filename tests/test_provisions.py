@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 import supergram
 from supergram.legal.provisions import Provisions
 from supergram.reading.formats import InputFile, mediawiki
+from tests.conftest import SAMPLE
 
 # Each line is followed by the provision that it belongs to.
 REGULATION = """\
@@ -227,3 +228,9 @@ def test_a_definition_does_not_belong_to_the_last_point_of_the_one_before():
         "Section 2(b)",
         "Section 2",
     ]
+
+
+def test_a_second_act_in_a_file_is_not_cited_as_the_first_one_s_last_article():
+    text = SAMPLE.read_text(encoding="utf-8") * 2
+    found = [supergram.Document(text).provision(at("‘seed steward’")) for at in (text.index, text.rindex)]
+    assert found == ["Article 2(7)", None]

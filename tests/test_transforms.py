@@ -67,7 +67,7 @@ def test_read_documents(tmp_path):
     ],
 )
 def test_values_stay_in_memory_only_where_every_bundle_runs_once_in_this_process(tmp_path, runner, expected):
-    assert Scratch.of(beam.Pipeline(runner), str(tmp_path)).is_in_process is expected
+    assert Scratch.of(beam.Pipeline(runner)).is_in_process is expected
 
 
 def test_options_are_checked_at_construction():

@@ -8,6 +8,7 @@ from typing import Any
 import apache_beam as beam
 from apache_beam.metrics import Metrics
 
+from supergram.arguments import wrong_type
 from supergram.corpus.catalog import owners_of
 from supergram.counting.passes import stages_of
 from supergram.methods import method_for
@@ -54,6 +55,8 @@ class ExtractTerms(beam.PTransform):
 
     def __init__(self, settings: Settings | None = None, *, plan: Plan | None = None, **options: Any) -> None:
         super().__init__()
+        if not isinstance(settings, Settings | None):
+            raise wrong_type("settings", "options by name", settings)
         self._settings, self._plan = settings or Settings.from_options(**options), plan
 
     def expand(self, documents: beam.PCollection[Input]) -> Tables:

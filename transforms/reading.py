@@ -50,7 +50,7 @@ class ReadDocuments(beam.PTransform):
 
     def __init__(self, *inputs: str, text_field: str | None = None, id_field: str | None = None) -> None:
         super().__init__()
-        self._list = ListFiles(find_sources(map(str, inputs), files_for), Fields(text_field, id_field))
+        self._list = ListFiles(find_sources(inputs, files_for), Fields.checked(text_field, id_field))
 
     def expand(self, pipeline: beam.Pipeline) -> beam.PCollection[Document | Rejection]:
         return pipeline | self._list | "Read" >> beam.FlatMap(lambda share: share.read(whole))

@@ -19,7 +19,7 @@ from isal.isal_zlib import crc32
 from supergram.errors import UsageError
 from supergram.files import is_remote
 from supergram.results.generation import Generation
-from supergram.temporary import folder_until_exit
+from supergram.temporary import folder_until_exit, remove_early
 from transforms.files import files_for
 
 # What is parked in memory, by scratch folder and ticket.
@@ -83,6 +83,7 @@ class Scratch:
     def remove(self) -> None:
         RESIDENT.pop(self.folder, None)
         files_for(self.folder).remove(self.folder)
+        remove_early(self.folder)
 
 
 def _runs_in_process(pipeline: beam.Pipeline) -> bool:

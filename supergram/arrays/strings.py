@@ -164,7 +164,7 @@ def _after_last(data: Bytes, bounds: Indices, byte: int) -> Indices:
 
 
 @inlined
-def _starts_character(byte: np.uint8) -> bool:
+def starts_character(byte: np.uint8) -> bool:
     return bool(byte & 0xC0 != 0x80)
 
 
@@ -183,11 +183,11 @@ def _affixes(
         start, stop = bounds[row], bounds[row + 1]
         characters = length = 0
         for at in range(start, stop):
-            characters += _starts_character(data[at])
+            characters += starts_character(data[at])
         for step in range(1, stop - start):
             cut = stop - step if at_end else start + step
-            length += _starts_character(data[cut])
-            if _starts_character(data[cut]) and shortest <= length <= min(longest, characters - spared):
+            length += starts_character(data[cut])
+            if starts_character(data[cut]) and shortest <= length <= min(longest, characters - spared):
                 rows[count] = row
                 starts[count] = cut if at_end else start
                 stops[count] = stop if at_end else cut

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import NamedTuple
 
+from supergram.arguments import wrong_type
 from supergram.errors import UsageError
 from supergram.reading.document import Document, Rejection, check_has_text, well_formed
 
@@ -38,6 +39,8 @@ def parts_of(document: Document | str) -> Iterator[Part | Rejection]:
         document = Document(document)
     if not isinstance(document, Document) or not isinstance(document.text, str):
         raise UsageError(f"A text must be a string or a Document of one, not {document!r:.80}.")
+    if not isinstance(document.date, datetime.date | None):
+        raise wrong_type("A Document's date", "a datetime.date", document.date)
     blocks = chain([document.text], document.more)
     start, is_whole = _start_of(blocks)
     if is_whole and (rejection := check_has_text(Document(start, document.id, document.source))):

@@ -162,8 +162,16 @@ def _run_until_stop(headings: list[Heading], stops: list[int], signed: int) -> t
         at = bisect_left(headings, (stop,))
         # If the very next heading carries on the count, the stop was only mentioned or quoted.
         if at and not (at < len(headings) and follows(headings[at - 1], headings[at])):
-            return own_run(headings[:at]), stop
-    return own_run(headings), signed
+            return _run_until_restart(headings[:at], stop)
+    return _run_until_restart(headings, signed)
+
+
+def _run_until_restart(headings: list[Heading], end: int) -> tuple[list[Heading], int]:
+    """Where the count starts again after an act's last provision, another act has begun."""
+    run = own_run(headings)
+    later = headings[bisect_left(headings, run[-1]) + 1 :] if run else []
+    starts_again = [(h.number, h.is_quoted) for h in later[:2]] == [("1", False), ("2", False)]
+    return run, later[0].start if starts_again else end
 
 
 def _bare_sections(

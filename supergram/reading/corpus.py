@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from typing import TypeVar
 
-from supergram.files import LocalFiles
+from supergram.files import LocalFiles, local_files
 from supergram.reading.document import Document, Fields, Rejection, check_has_text
 from supergram.reading.reader import read_source
 from supergram.reading.sources import Source, find_sources
@@ -43,7 +43,7 @@ def read(
     *inputs: str | os.PathLike[str], text_field: str | None = None, id_field: str | None = None
 ) -> Corpus:
     """The documents in the given files, folders and globs."""
-    return Corpus(find_sources(map(str, inputs), lambda _: LocalFiles()), Fields(text_field, id_field))
+    return Corpus(find_sources(inputs, local_files), Fields.checked(text_field, id_field))
 
 
 def whole(document: Document) -> list[Document | Rejection]:

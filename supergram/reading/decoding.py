@@ -73,9 +73,13 @@ def stray_byte(text: str) -> str | None:
 
 def _unchecked_blocks(stream: BinaryIO) -> Iterator[str]:
     blocks = iter(partial(stream.read, _BLOCK), b"")
-    head = next(blocks, b"")
+    opening = b""
+    while (block := next(blocks, b"")) and block.isascii() and b"\0" not in block:  # It may be megabytes.
+        opening = opening or block
+        yield block.decode("ascii")
     try:
-        yield from codecs.iterdecode(chain([head], blocks), _encoding_of(head), "surrogateescape")
+        encoding = _encoding_of(opening + block) if block else "ascii"
+        yield from codecs.iterdecode(chain([block], blocks), encoding, "surrogateescape")
     except UnicodeDecodeError as error:  # Half a character of UTF-16 cannot be escaped.
         raise UnreadableError(DAMAGED) from error
 

@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
+from supergram.arguments import wrong_type
+
 if TYPE_CHECKING:
     from supergram.legal.provisions import Provisions
 
@@ -63,6 +65,14 @@ class Fields(NamedTuple):
 
     text: str | None = None
     id: str | None = None
+
+    @classmethod
+    def checked(cls, text_field: object, id_field: object) -> "Fields":
+        if not isinstance(text_field, str | None):
+            raise wrong_type("text_field", "a string", text_field)
+        if not isinstance(id_field, str | None):
+            raise wrong_type("id_field", "a string", id_field)
+        return cls(text_field, id_field)
 
 
 class Span(NamedTuple):

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
+from supergram.arguments import path_of
 from supergram.errors import UsageError
 from supergram.files import Files, is_remote
 from supergram.reading.document import Span
@@ -29,9 +30,11 @@ class Source(NamedTuple):
     span: Span | None = None
 
 
-def find_sources(inputs: Iterable[str], files_for: Callable[[str], Files]) -> list[Source]:
+def find_sources(inputs: Iterable[str | os.PathLike[str]], files_for: Callable[[str], Files]) -> list[Source]:
     """Every file that the inputs name, once, in order of path."""
-    found = sorted(source for given in inputs for source in _sources_in(given, files_for(given)))
+    found = sorted(
+        source for given in map(path_of, inputs) for source in _sources_in(given, files_for(given))
+    )
     distinct: dict[str, Source] = {}
     for source in found:
         distinct.setdefault(source.path if is_remote(source.path) else os.path.realpath(source.path), source)

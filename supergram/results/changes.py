@@ -51,7 +51,8 @@ class Difference:
     @cached_property
     def rejected(self) -> list[Rejection]:
         """The rejections that are new."""
-        standing = {tuple(row.values()) for row in self.old.rejected.to_pylist()} if self.old else set()
+        rows = self.old.rejected.to_pylist() if self.old else ()
+        standing = {(self.moves.apply(row["source"], "")[0], row["reason"]) for row in rows}
         return [Rejection(**row) for row in self.new.rejected.to_pylist() if (*row.values(),) not in standing]
 
     @cached_property

@@ -100,6 +100,7 @@ class ResultFolder:
             return
         if not generation.is_whole():
             raise SupergramError(f"{self.path}: {_OVERLAP}")
+        generation.begin()  # Another run may have taken it for dead, and removed its mark.
         manifest = read_manifest(generation.path, self.files)
         if not manifest["run"] or not manifest["totals"]["documents"]:  # An update checks only what it read.
             totals = manifest["totals"]

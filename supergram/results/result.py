@@ -11,6 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
+from supergram.arguments import path_of
 from supergram.errors import DamagedResultError, UsageError
 from supergram.files import Files, LocalFiles, is_remote
 from supergram.legal.provisions import Provisions
@@ -179,7 +180,7 @@ class Result:
 
 def load(folder: str | os.PathLike[str], files: Files | None = None) -> Result:
     """The result that is in the folder now. A later run into it does not change what was loaded."""
-    folder, files = os.fspath(folder), files or LocalFiles()
+    folder, files = path_of(folder), files or LocalFiles()
     manifest = result_manifest(folder, files)
     while True:
         try:

@@ -7,7 +7,7 @@ import pyarrow as pa
 
 from supergram.arrays.kernel import inlined, kernel
 from supergram.arrays.keys import KeyIndex
-from supergram.arrays.strings import substrings, utf8_buffers
+from supergram.arrays.strings import starts_character, substrings, utf8_buffers
 from supergram.arrays.types import Bytes, Indices, Keys
 from supergram.tokens.characters import (
     ALPHANUMERIC,
@@ -53,11 +53,6 @@ def scan(texts: pa.StringArray) -> tuple[Tokens, pa.StringArray]:
 
 
 @inlined
-def _starts_character(byte: np.uint8) -> bool:
-    return bool(byte & 0xC0 != 0x80)
-
-
-@inlined
 def _hash_in(value: np.uint64, byte: np.uint8) -> np.uint64:
     return ((value >> np.uint64(57)) ^ value ^ np.uint64(byte)) * _HASH_FACTOR
 
@@ -67,7 +62,7 @@ def _symbol(text: Bytes, at: int, stop: int) -> tuple[int, np.uint64]:
     """Where the one character at `at` ends, and its hash."""
     value = _hash_in(_HASH_FACTOR, text[at])
     at += 1
-    while at < stop and not _starts_character(text[at]):
+    while at < stop and not starts_character(text[at]):
         value = _hash_in(value, text[at])
         at += 1
     return at, value
@@ -80,7 +75,7 @@ def _word(text: Bytes, kinds: Bytes, at: int, stop: int) -> tuple[int, np.uint64
     while True:
         while at < stop and kinds[np.uint32(at)] & _IN_WORD:
             value = _hash_in(value, text[np.uint32(at)])
-            characters += _starts_character(text[np.uint32(at)])
+            characters += starts_character(text[np.uint32(at)])
             at += 1
         if at == stop or not kinds[at] & (HYPHEN | APOSTROPHE):
             return at, value, characters
@@ -169,7 +164,7 @@ def _scan(
             byte, kind = text[np.uint32(at)], kinds[np.uint32(at)]
             if kind & (SPACE | INVISIBLE):
                 gap |= kind & (SPACE | LINE_BREAK) | AFTER_TAB * (byte == _TAB)
-                offset += _starts_character(byte)
+                offset += starts_character(byte)
                 at += 1
                 continue
             ends_sentence = after_stop & (gap != 0) & ((byte < _SMALL_A) | (byte > _SMALL_Z))
