@@ -7,7 +7,7 @@ import os
 import re
 import secrets
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, BinaryIO
 
 import apache_beam as beam
 import pyarrow as pa
@@ -60,20 +60,16 @@ class Scratch:
         return f"{self.folder}/{secrets.token_hex(12)}.{extension}"
 
     def put(self, table: pa.Table) -> str:
-        path = self.new_path("arrow")
-        with files_for(path).create(path) as file, pa.ipc.new_stream(file, table.schema) as writer:
-            writer.write_table(table)
-        return path
+        return self.put_checked(table)[0]
 
     def put_checked(self, table: pa.Table) -> tuple[str, int]:
-        """As `put`, and the checksum of the file."""
-        sink = pa.BufferOutputStream()
-        with pa.ipc.new_stream(sink, table.schema) as writer:
-            writer.write_table(table)
-        content, path = memoryview(sink.getvalue()), self.new_path("arrow")
+        """The path of the new file, and its checksum."""
+        path = self.new_path("arrow")
         with files_for(path).create(path) as file:
-            file.write(content)
-        return path, crc32(content)
+            summing = _Summing(file)
+            with pa.ipc.new_stream(summing, table.schema) as writer:
+                writer.write_table(table)
+        return path, summing.checksum
 
     def adopt(self, path: str) -> str:
         """The path at which a file of the last generation is now here too."""
@@ -84,6 +80,19 @@ class Scratch:
         RESIDENT.pop(self.folder, None)
         files_for(self.folder).remove(self.folder)
         remove_early(self.folder)
+
+
+class _Summing:
+    """A file for Arrow to write to."""
+
+    closed = False
+
+    def __init__(self, file: BinaryIO) -> None:
+        self._file, self.checksum = file, 0
+
+    def write(self, data: bytes) -> int:
+        self.checksum = crc32(data, self.checksum)
+        return self._file.write(data)
 
 
 def _runs_in_process(pipeline: beam.Pipeline) -> bool:
