@@ -4,7 +4,7 @@ from pathlib import Path
 from setuptools import find_packages, setup
 
 HERE = Path(__file__).parent
-VERSION = re.search(r'__version__ = "(.+)"', (HERE / "supergram/__init__.py").read_text())[1]
+VERSION = re.search(r'VERSION = "(.+)"', (HERE / "supergram/model/version.py").read_text())[1]
 REQUIREMENTS = [line for line in (HERE / "requirements.txt").read_text().splitlines() if line[:1].isalpha()]
 
 setup(
@@ -19,8 +19,8 @@ setup(
     packages=find_packages(include=["supergram*", "transforms*", "pipeline*"]),
     package_data={
         "supergram": ["py.typed"],
-        "supergram.exports": ["page/*"],
-        "supergram.languages": ["*.md", "*.tsv", "*.txt", "*/*"],
+        "supergram.termbase.exports": ["page/*"],
+        "supergram.language.data": ["*.md", "*.tsv", "*.txt", "*/*"],
         "transforms": ["py.typed"],
     },
     install_requires=REQUIREMENTS,
@@ -31,7 +31,7 @@ setup(
         "dev": [
             *(
                 "hypothesis>=6.100",
-                "import-linter>=2",
+                "import-linter>=2.7",
                 "mypy>=1.10",
                 "pytest>=8",
                 "pytest-xdist>=3",

@@ -4,7 +4,7 @@ import json
 import sys
 from pathlib import Path
 
-from supergram.glossary.abbreviations import find_abbreviations
+from supergram.legal.glossary.abbreviations import find_abbreviations
 
 Pairs = set[tuple[str, ...]]
 

@@ -20,9 +20,9 @@ import supergram
 from benchmarks.commands import SAMPLE
 from benchmarks.measure import BYTES_PER_RSS_UNIT
 from pipeline.cli import main as command
-from pipeline.process import skip_optional_imports, tune_process
-from supergram.exports.formats import WRITERS
+from pipeline.cli.process import skip_optional_imports, tune_process
 from supergram.methods import METHODS
+from supergram.termbase.exports.writers import WRITERS
 
 INTERFACES = ("python", "command", "beam")
 EXTRACTIONS = [*METHODS, "document scope"]
@@ -89,7 +89,7 @@ def _reading(interface: str, corpus: Path, out: Path) -> Work:
 
 
 def _on_beam(corpus: Path, *steps: Any) -> Work:
-    from pipeline.beam_options import make_pipeline
+    from pipeline.runners.beam_options import make_pipeline
     from transforms import ReadDocuments
 
     def run() -> None:

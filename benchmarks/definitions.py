@@ -6,7 +6,7 @@ import re
 import sys
 from pathlib import Path
 
-from supergram.glossary.definitions import find_definitions
+from supergram.legal.glossary.definitions import find_definitions
 
 _SPACE = re.compile(r"[^\S\n ]")
 

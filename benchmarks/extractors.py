@@ -24,7 +24,7 @@ from benchmarks.extractors_peer import WARM_CALLS, warm_seconds
 from benchmarks.measure import measure
 from benchmarks.peers import read_texts
 from benchmarks.quality import DOMAINS, gold_of, row_for, row_of, table_of
-from supergram.evaluation.metrics import evaluate
+from supergram.termbase.evaluation.metrics import evaluate
 
 SAMPLE_WORDS = 100_000  # JATE takes 20 s and 2 GB for these, and 200 s and 17 GB for a million.
 SHORT_TEXT_WORDS = 2_000

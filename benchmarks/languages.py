@@ -10,9 +10,9 @@ import pyarrow as pa
 from lxml import etree
 
 import supergram
-from supergram.languages import supported_languages
-from supergram.tokens.detection import detect
-from supergram.tokens.scanner import scan
+from supergram.language.data import supported_languages
+from supergram.language.detection.passages import detect
+from supergram.language.tokens.scanner import scan
 
 Texts = Iterable[tuple[str, str]]  # a language and a text
 

@@ -12,9 +12,9 @@ import pyarrow.compute as pc
 
 import supergram
 from benchmarks import markdown
-from supergram.evaluation.metrics import Evaluation, evaluate
 from supergram.methods import METHODS
 from supergram.reading.term_lists import read_term_list
+from supergram.termbase.evaluation.metrics import Evaluation, evaluate
 
 DOMAINS = ("corp", "equi", "wind")
 LANGUAGES = ("en", "fr", "nl")
@@ -38,7 +38,7 @@ def terms_of(folder: Path, domain: str, **options: Any) -> pa.Table:
     if "reference" in needs or options.get("reference"):
         options["reference"] = [other / "more-texts" for other in others]
     if "rules" in needs:
-        from supergram.rules.training import train
+        from supergram.termbase.training import train
 
         gold = [term for other in others for term in gold_of(other / "terms.tsv")]
         options["rules"] = train(supergram.read(*(other / "texts" for other in others)), gold).rules

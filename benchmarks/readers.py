@@ -11,8 +11,8 @@ from pathlib import Path
 import supergram
 from benchmarks import markdown
 from benchmarks.commands import SAMPLE
-from supergram.reading.corpus import whole
 from supergram.reading.formats import FORMATS
+from supergram.reading.local_corpus import whole
 
 
 def best_cpu_seconds(work: Callable[[], object], runs: int = 3) -> float:

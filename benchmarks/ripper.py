@@ -7,8 +7,8 @@ import numpy as np
 
 import supergram
 from benchmarks.markdown import table
-from supergram.methods.rules import candidate_features
-from supergram.rules.training import DEFAULT_COST, Training, train_on_features
+from supergram.termbase.candidate_features import candidate_features
+from supergram.termbase.training import DEFAULT_COST, Training, train_on_features
 
 _DOMAINS = ("corp", "equi", "wind")
 _RATIOS = ("10/90", "30/70", "50/50", "80/20", "90/10", "natural")

@@ -18,10 +18,10 @@ import wordfreq
 import supergram
 from benchmarks import markdown
 from supergram.arrays.types import Indices
+from supergram.corpus.segment import tokenize
 from supergram.counting.roles import roles_of
 from supergram.counting.windows import Content
-from supergram.settings import Settings
-from supergram.tokens.segment import tokenize
+from supergram.model.settings import Settings
 
 _MARKS = (",", ".", ".\n")
 _REAL_WORDS = 20_000

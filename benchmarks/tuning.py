@@ -12,10 +12,10 @@ import supergram
 from benchmarks import markdown
 from benchmarks.quality import DOMAINS, LANGUAGES, gold_of
 from supergram.arrays.types import Scores
-from supergram.evaluation.metrics import Evaluation, evaluate
-from supergram.extraction import findings_of
-from supergram.methods.blend.method import Blend
-from supergram.methods.blend.scoring import WEIGHTS
+from supergram.methods.blend.blend import Blend
+from supergram.methods.blend.weights import WEIGHTS
+from supergram.termbase.evaluation.metrics import Evaluation, evaluate
+from supergram.termbase.extraction import findings_of
 
 _RIDGE = 3
 

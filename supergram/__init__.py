@@ -3,24 +3,26 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-if TYPE_CHECKING:
-    from supergram.errors import SupergramError
-    from supergram.extraction import extract
-    from supergram.reading.corpus import read
-    from supergram.reading.document import Document
-    from supergram.results.result import Result, load
+from supergram.model.version import VERSION
 
-__version__ = "0.1.0"
+if TYPE_CHECKING:
+    from supergram.model.errors import SupergramError
+    from supergram.reading.document import Document
+    from supergram.reading.local_corpus import read
+    from supergram.termbase.extraction import extract
+    from supergram.termbase.result import Result, load
+
+__version__ = VERSION
 __all__ = ["Document", "Result", "SupergramError", "extract", "load", "read"]
 
 # Imported on first use, so that `supergram --help` and `show` never wait for numba.
 _HOMES = {
     "Document": "reading.document",
-    "Result": "results.result",
-    "SupergramError": "errors",
-    "extract": "extraction",
-    "load": "results.result",
-    "read": "reading.corpus",
+    "Result": "termbase.result",
+    "SupergramError": "model.errors",
+    "extract": "termbase.extraction",
+    "load": "termbase.result",
+    "read": "reading.local_corpus",
 }
 
 

@@ -10,10 +10,10 @@ from pathlib import Path
 
 import pyarrow.parquet as pq
 
-import pipeline.update_job  # noqa: F401
+import pipeline.jobs.update_job  # noqa: F401
 import supergram
 from pipeline.cli import main
-from supergram.results.folder import ResultFolder
+from supergram.store.folder import ResultFolder
 from tests.tables import by_term, rows
 
 

@@ -5,7 +5,7 @@ from apache_beam.options.pipeline_options import PipelineOptions
 from apache_beam.runners.portability.fn_api_runner import FnApiRunner
 
 import supergram
-from supergram.results.tables import SCHEMAS
+from supergram.model.schemas import SCHEMAS
 from transforms import ExtractTerms, WriteTables
 
 

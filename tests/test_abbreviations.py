@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from benchmarks.abbreviations import score
-from supergram.glossary.abbreviations import Abbreviation, find_abbreviations
+from supergram.legal.glossary.abbreviations import Abbreviation, find_abbreviations
 
 
 def pairs(text, language="en"):

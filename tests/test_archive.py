@@ -12,7 +12,7 @@ import pyarrow.parquet as pq
 import pytest
 
 import supergram
-from supergram.files import LocalFiles
+from supergram.files.systems import LocalFiles
 from tests.conftest import SAMPLE
 from tests.tables import by_term, local_pipeline, rows
 from transforms import ExtractTerms, ReadDocuments, WriteTables

@@ -7,8 +7,8 @@ import pyarrow as pa
 import pytest
 
 import supergram
-from supergram.errors import UsageError
-from supergram.settings import Settings
+from supergram.model.errors import UsageError
+from supergram.model.settings import Settings
 from transforms import ExtractTerms
 
 TEXT = "The seed bank lends seed. Each seed bank keeps a list."

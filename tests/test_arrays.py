@@ -8,13 +8,13 @@ from hypothesis import strategies as st
 
 from supergram.arrays import strings
 from supergram.arrays.keys import KeyIndex
+from supergram.corpus.segment import tokenize
 from supergram.counting import word_values
 from supergram.counting.finders import LiteralFinder, PhraseFinder
-from supergram.glossary.landmarks import LandmarkFinder
+from supergram.legal.glossary.landmarks import LandmarkFinder
 from supergram.methods import method_for
-from supergram.results.tables import assemble
-from supergram.settings import Settings
-from supergram.tokens.segment import tokenize
+from supergram.model.settings import Settings
+from supergram.store.ordering import assemble
 from tests import tables
 
 WORDS = st.lists(st.text("ab-é😀", max_size=8), max_size=8)

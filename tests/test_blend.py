@@ -11,8 +11,8 @@ import supergram
 from benchmarks.quality import DOMAINS, gold_of, terms_of
 from supergram import Document
 from supergram.counting import passes
-from supergram.evaluation.metrics import evaluate
-from supergram.methods.blend import method
+from supergram.methods.blend import blend as method
+from supergram.termbase.evaluation.metrics import evaluate
 from tests.conftest import SAMPLE
 from tests.tables import assert_same_tables, by_term, extract_on_beam, rows
 

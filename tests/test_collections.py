@@ -120,7 +120,9 @@ def test_large_collections_are_split_without_changing_the_result(tmp_path, monke
     pq.write_table(pa.Table.from_pylist([{"text": f"owl {n}"} for n in range(60)]), folder / "c.parquet", 7)
     monkeypatch.setattr(splitting, "SPAN_BYTES", 200)
     corpus = supergram.read(folder)
-    assert [len(splitting.split(source, supergram.files.LocalFiles())) > 3 for source in corpus.sources] == [
+    assert [
+        len(splitting.split(source, supergram.files.systems.LocalFiles())) > 3 for source in corpus.sources
+    ] == [
         True,
         False,
         True,

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import supergram
-from supergram.errors import UnreadableError, UsageError
+from supergram.model.errors import UnreadableError, UsageError
 from supergram.reading.decoding import decode
 from supergram.reading.term_lists import read_term_list
 

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 import supergram
 from benchmarks.definitions import score
-from supergram.glossary.definitions import Definition, find_definitions
+from supergram.legal.glossary.definitions import Definition, find_definitions
 
 
 def terms(text, language="en"):

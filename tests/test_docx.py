@@ -9,9 +9,10 @@ import pytest
 from docx import Document as WordDocument
 
 import supergram
-from supergram.errors import UnreadableError
-from supergram.reading.document import Rejection
-from supergram.reading.formats import InputFile, docx
+from supergram.model.errors import UnreadableError
+from supergram.model.rejection import Rejection
+from supergram.reading.formats import docx
+from supergram.reading.input_file import InputFile
 
 NAMESPACES = (
     'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main" '

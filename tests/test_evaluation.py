@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from supergram.evaluation.metrics import evaluate
-from supergram.results.tables import SCHEMAS
+from supergram.model.schemas import SCHEMAS
+from supergram.termbase.evaluation.metrics import evaluate
 
 
 def table(*rows):

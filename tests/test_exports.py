@@ -11,8 +11,8 @@ from translate.storage.tbx import tbxfile
 import supergram
 from supergram import Document
 from supergram.corpus import parts
-from supergram.exports import tbx
 from supergram.reading.term_lists import read_term_list
+from supergram.termbase.exports import tbx
 from tests.conftest import SAMPLE
 from tests.tables import by_term, rows
 

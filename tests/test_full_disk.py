@@ -8,11 +8,12 @@ from contextlib import contextmanager
 import pytest
 
 import supergram
-from supergram.errors import SupergramError
-from supergram.evaluation.metrics import evaluate
-from supergram.evaluation.plot import save_plot
-from supergram.exports.formats import WRITERS
-from supergram.rules.ruleset import RuleSet
+from supergram.model.errors import SupergramError
+from supergram.model.ruleset import RuleSet
+from supergram.termbase.evaluation.metrics import evaluate
+from supergram.termbase.evaluation.plot import save_plot
+from supergram.termbase.exports.writers import WRITERS
+from supergram.termbase.training import save_rules
 from tests.conftest import SAMPLE
 
 WRITES = {
@@ -21,7 +22,7 @@ WRITES = {
         ("png", "svg", "pdf"), lambda result, path: save_plot(evaluate(result.terms, ["seed steward"]), path)
     ),
     "html": lambda result, path: result.report(path),
-    "json": lambda _, path: RuleSet(()).save(path),
+    "json": lambda _, path: save_rules(RuleSet(()), path),
 }
 
 

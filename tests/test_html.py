@@ -6,8 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from supergram.errors import UnreadableError
-from supergram.reading.formats import InputFile, html
+from supergram.model.errors import UnreadableError
+from supergram.reading.formats import html
+from supergram.reading.input_file import InputFile
 from supergram.reading.markup import parsing
 
 

@@ -5,9 +5,9 @@ from unittest.mock import Mock
 import pytest
 from apache_beam.options.pipeline_options import FlinkRunnerOptions, PipelineOptions
 
-from pipeline.batch_job import run_to_the_end
-from pipeline.beam_options import make_pipeline
-from supergram.errors import UsageError
+from pipeline.jobs.batch_job import run_to_the_end
+from pipeline.runners.beam_options import make_pipeline
+from supergram.model.errors import UsageError
 
 
 @pytest.mark.parametrize(

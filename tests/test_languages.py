@@ -9,13 +9,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import supergram
-from supergram import Document, languages
+from supergram import Document
 from supergram.corpus import parts
-from supergram.corpus.segments import FOREIGN
-from supergram.tokens import main_language
-from supergram.tokens.detection import detect
-from supergram.tokens.scanner import scan
-from supergram.tokens.segment import tokenize
+from supergram.corpus.segment import tokenize
+from supergram.corpus.tokenizing import FOREIGN
+from supergram.language import data as languages
+from supergram.language.detection import main_language
+from supergram.language.detection.passages import detect
+from supergram.language.tokens.scanner import scan
 from tests.tables import assert_same_tables
 
 EN = "The baker opens the shop at six and sells all of the bread before noon."

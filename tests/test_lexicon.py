@@ -2,9 +2,9 @@ import pyarrow as pa
 import pytest
 import wordfreq
 
-from supergram.lexicon import parts_of_speech as lexicon
-from supergram.lexicon.frequency import general_frequencies
-from supergram.lexicon.inflection import lemma, singulars, stem
+from supergram.language.lexicon import parts_of_speech as lexicon
+from supergram.language.lexicon.frequency import general_frequencies
+from supergram.language.lexicon.inflection import lemma, singulars, stem
 
 LANGUAGES = ["en", "fr", "nl", "de", "es", "it"]
 

@@ -3,8 +3,9 @@ import io
 
 import pytest
 
-from supergram.errors import UnreadableError
-from supergram.reading.formats import InputFile, markdown
+from supergram.model.errors import UnreadableError
+from supergram.reading.formats import markdown
+from supergram.reading.input_file import InputFile
 
 
 def read(source, encoding="utf-8"):

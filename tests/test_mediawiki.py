@@ -7,8 +7,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from supergram.errors import UnreadableError
-from supergram.reading.formats import InputFile, mediawiki
+from supergram.model.errors import UnreadableError
+from supergram.reading.formats import mediawiki
+from supergram.reading.input_file import InputFile
 from supergram.reading.wikitext import plain_text
 
 SITE = (

@@ -11,9 +11,10 @@ from nltk.metrics import TrigramAssocMeasures as Trigram
 
 import supergram
 from supergram import Document
-from supergram.counting import passes, reference
+from supergram.counting import passes
+from supergram.counting import spread as reference
 from supergram.methods import METHODS
-from supergram.rules.ruleset import RuleSet
+from supergram.model.ruleset import RuleSet
 from tests.conftest import SAMPLE
 from tests.tables import assert_same_tables, by_term, extract_on_beam, rows
 from tests.test_transforms import DOCUMENTS
@@ -104,7 +105,7 @@ def test_chi2_keeps_what_is_typical_of_the_corpus(monkeypatch):
 def test_chi2_agrees_with_scipy():
     import numpy as np
 
-    from supergram.measures.single import chi_squared
+    from supergram.methods.measures.single_formulas import chi_squared
 
     stats = pytest.importorskip("scipy.stats")
     expected = stats.chi2_contingency([[8, 2], [1, 9]], correction=False).statistic
@@ -171,7 +172,7 @@ def options_for(method, rules):
 
 @pytest.fixture(scope="module")
 def rules():
-    from supergram.rules.training import train
+    from supergram.termbase.training import train
 
     frequent = supergram.extract(supergram.read(SAMPLE), method="pos").terms["term"].to_pylist()
     learned = train(supergram.read(SAMPLE), frequent).rules

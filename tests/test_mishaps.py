@@ -7,8 +7,8 @@ from itertools import count
 
 import pytest
 
-from supergram.files import LocalFiles
-from supergram.results.folder import ResultFolder
+from supergram.files.systems import LocalFiles
+from supergram.store.folder import ResultFolder
 from tests.tables import rows
 from tests.test_archive import drop_links, fail_reads
 

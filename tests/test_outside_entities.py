@@ -3,7 +3,7 @@
 import pytest
 
 import supergram
-from supergram.errors import UsageError
+from supergram.model.errors import UsageError
 from supergram.reading.term_lists import read_term_list
 
 

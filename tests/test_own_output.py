@@ -5,9 +5,10 @@ import pytest
 import xlsxwriter
 from matplotlib.figure import Figure
 
-from supergram.exports.formats import WRITERS
+from supergram.model.ruleset import RuleSet
 from supergram.reading.own_output import START_BYTES, is_own_output
-from supergram.rules.ruleset import RuleSet
+from supergram.termbase.exports.writers import WRITERS
+from supergram.termbase.training import save_rules
 from tests.conftest import ROOT, SAMPLE
 
 
@@ -35,7 +36,7 @@ def test_what_is_written_now(command, tmp_path):
         status, printed, _ = command(*call)
         assert status == 0
         assert not printed or is_own_output(printed.encode())
-    RuleSet(()).save(folder / "no rules")
+    save_rules(RuleSet(()), folder / "no rules")
     assert [is_own_output(path.read_bytes()) for path in folder.iterdir()] == [True] * (len(WRITERS) + 6)
 
 

@@ -16,9 +16,10 @@ from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import BaseDocTemplate, Frame, PageTemplate, Paragraph, SimpleDocTemplate, Table
 
 import supergram
-from supergram.errors import UnreadableError
-from supergram.reading.document import Rejection
-from supergram.reading.formats import InputFile, pdf
+from supergram.model.errors import UnreadableError
+from supergram.model.rejection import Rejection
+from supergram.reading.formats import pdf
+from supergram.reading.input_file import InputFile
 from supergram.reading.pages.hyphens import join_lines
 from supergram.reading.pages.runs import runs_of
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from supergram.errors import UnreadableError
+from supergram.model.errors import UnreadableError
 from supergram.reading.formats import pdf
 from supergram.reading.limits import Allowance
 from supergram.reading.pages.isolation import run_isolated

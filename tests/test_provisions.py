@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 
 import supergram
 from supergram.legal.provisions import Provisions
-from supergram.reading.formats import InputFile, mediawiki
+from supergram.reading.formats import mediawiki
+from supergram.reading.input_file import InputFile
 from tests.conftest import SAMPLE
 
 # Each line is followed by the provision that it belongs to.

@@ -6,7 +6,7 @@ from base64 import b64decode
 import pytest
 
 import supergram
-from supergram.errors import UsageError
+from supergram.model.errors import UsageError
 from tests.conftest import SAMPLE
 
 MARKUP = "</script><img src=x><!-- data -->"

@@ -8,11 +8,11 @@ import pyarrow.parquet as pq
 import pytest
 
 import supergram
-from supergram.results import folder as folder_module
-from supergram.results import links
-from supergram.results.generation import Generation
-from supergram.results.guard import Consent
-from supergram.settings import Settings
+from supergram.model.settings import Settings
+from supergram.store import folder as folder_module
+from supergram.store import links
+from supergram.store.generation import Generation
+from supergram.store.guard import Consent
 from tests.conftest import SAMPLE
 from tests.tables import by_term, rows
 from transforms.writing import result_folder

@@ -4,10 +4,10 @@ import numpy as np
 import pyarrow as pa
 import pytest
 
-from supergram.errors import SupergramError, UsageError
-from supergram.rules.learning import learn
-from supergram.rules.ruleset import Condition, Rule, RuleSet
-from supergram.rules.training import measure, train_on_features
+from supergram.methods.rule_learning import learn
+from supergram.model.errors import SupergramError, UsageError
+from supergram.model.ruleset import Condition, Rule, RuleSet
+from supergram.termbase.training import measure, save_rules, train_on_features
 
 NOUN, FREQUENT = Condition("tag", "=", "noun"), Condition("frequency", ">=", 5.0)
 RULES = RuleSet((Rule((NOUN, FREQUENT), 5, 1), Rule((NOUN,), 8, 0)))
@@ -38,7 +38,7 @@ def test_rules_read_as_sentences():
 
 
 def test_saved_rules_load_as_they_were(tmp_path):
-    RULES.save(tmp_path / "rules.json")
+    save_rules(RULES, tmp_path / "rules.json")
     assert {RuleSet.load(tmp_path / "rules.json")} == {RULES}
     assert [path.name for path in tmp_path.iterdir()] == ["rules.json"]
 

@@ -8,13 +8,15 @@ from apache_beam.transforms.trigger import AccumulationMode, AfterCount, AfterWa
 from apache_beam.transforms.window import FixedWindows, IntervalWindow, TimestampedValue
 
 import supergram
-from pipeline.streaming_job import Stream, build_streaming_job
-from supergram.errors import UsageError
-from supergram.reading.document import Document, Fields, Rejection
-from supergram.settings import Settings
+from pipeline.jobs.streaming_job import Stream, build_streaming_job
+from supergram.model.errors import UsageError
+from supergram.model.rejection import Rejection
+from supergram.model.settings import Fields
+from supergram.plan.options import settings_from
+from supergram.reading.document import Document
 from tests.conftest import SAMPLE
 from transforms import ExtractTerms, WatchFiles, WindowDocuments, WriteWindows, streaming
-from transforms.sources import from_message
+from transforms.endless_sources import from_message
 from transforms.window_writing import write_pane
 from transforms.writing import result_folder
 
@@ -173,7 +175,7 @@ def test_windows_and_late_documents_are_written_and_folded(tmp_path, command):
 def test_a_late_pane_is_folded_once_and_an_earlier_one_changes_nothing(tmp_path, command):
     out, pane = tmp_path / "out", [(1, act("a")), (2, act("b")), (3, act("c"))]
     (folder := result_folder(str(out))).claim()
-    settings = Settings.from_options(language="en", batch_size=1)
+    settings = settings_from(language="en", batch_size=1)
     for size, expected in ((2, ["a", "b"]), (3, ["a", "b", "c"]), (1, ["a", "b", "c"])):
         write_pane(pane[:size], folder, settings, "job", IntervalWindow(0, 60))
         status, _, messages = command("update", "-o", out)
@@ -247,13 +249,13 @@ def test_the_graph_for_pubsub(tmp_path, monkeypatch):
     stream = Stream(None, "pubsub://projects/my-project/subscriptions/acts", 60)
     with pytest.raises(UsageError, match="DataflowRunner"):
         steps_of(stream, tmp_path)
-    monkeypatch.setattr("pipeline.streaming_job.is_dataflow", lambda _: True)
+    monkeypatch.setattr("pipeline.jobs.streaming_job.is_dataflow", lambda _: True)
     assert "ReadMessages/ReadFromPubSub" in steps_of(stream, tmp_path)
 
 
 def test_the_command_builds_one_streaming_job_for_a_cluster(tmp_path, command, monkeypatch):
     jobs = []
-    monkeypatch.setattr("pipeline.batch_job.run_to_the_end", jobs.append)
+    monkeypatch.setattr("pipeline.jobs.batch_job.run_to_the_end", jobs.append)
     watch = ("watch", "-o", tmp_path / "out", "--runner", "PortableRunner", "--job_endpoint", "unused:1")
     assert command(*watch, tmp_path, "--every", "10m", "--allowed-lateness", "1h")[0] == 0
     assert [job.options.get_all_options()["streaming"] for job in jobs] == [True]
@@ -269,7 +271,7 @@ def test_the_local_runner_refuses_a_source(tmp_path, command):
 def test_a_pane_reads_its_reference(tmp_path):
     (tmp_path / "general.txt").write_text("The cat sat on the mat, and the dog was in the garden all day.")
     (tmp_path / "empty.txt").touch()
-    settings = Settings.from_options(method="tf-dcf", reference=[str(tmp_path)])
+    settings = settings_from(method="tf-dcf", reference=[str(tmp_path)])
     chunks = list(streaming.extract_pane([(0, SAMPLE.read_text())], settings))
     assert [chunk["source"].to_pylist() for name, chunk in chunks if name == "rejected"] == [
         [str(tmp_path / "empty.txt")]

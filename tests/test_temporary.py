@@ -2,12 +2,12 @@ import os
 import subprocess
 import sys
 
-from supergram.temporary import replacing, temporary_folder
+from supergram.files.temporary import replacing, temporary_folder
 from tests.conftest import ROOT
 
 DIE_WHILE_WRITING = """
 import os, sys
-from supergram.temporary import replacing
+from supergram.files.temporary import replacing
 with replacing(sys.argv[1]) as file:
     file.write(b"half")
     os._exit(9)

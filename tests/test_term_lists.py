@@ -1,7 +1,7 @@
 import openpyxl
 import pytest
 
-from supergram.errors import UsageError
+from supergram.model.errors import UsageError
 from supergram.reading.term_lists import read_term_list
 
 TBX_2008 = """<?xml version="1.0"?><!DOCTYPE martif SYSTEM "absent.dtd"><martif xml:lang="de"><text><body>

@@ -4,11 +4,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from supergram.corpus.segment import Segment, tokenize
 from supergram.counting.roles import BREAK, CONTENT, STOP, roles_of
-from supergram.languages import word_list
-from supergram.settings import Settings
-from supergram.tokens.scanner import STARTS_LINE, STARTS_SENTENCE
-from supergram.tokens.segment import Segment, tokenize
+from supergram.language.data import word_list
+from supergram.language.tokens.scanner import STARTS_LINE, STARTS_SENTENCE
+from supergram.model.settings import Settings
 from tests import plain_cps2
 
 STOP_WORDS = set(word_list("en", "stop_words.txt"))

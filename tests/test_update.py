@@ -8,10 +8,11 @@ from hypothesis import strategies as st
 
 import supergram
 import transforms.tokenizing
-from pipeline import batch_job, update_job
+from pipeline.jobs import batch_job, update_job
 from supergram import Document
 from supergram.corpus import parts
 from supergram.methods import METHODS
+from supergram.termbase.training import save_rules
 from tests.archives import Archive
 from tests.conftest import ROOT, SAMPLE
 from tests.tables import by_term, rows
@@ -55,7 +56,7 @@ def test_any_sequence_of_updates_equals_a_fresh_extract(tmp_path_factory, comman
 
 @pytest.mark.parametrize("method", METHODS)
 def test_every_method_updates_exactly(archive, tmp_path, method, rules):  # noqa: F811
-    rules.save(tmp_path / "rules.json")
+    save_rules(rules, tmp_path / "rules.json")
     needed = [
         f"--{name}={SAMPLE if name == 'reference' else tmp_path / 'rules.json'}"
         for name in METHODS[method].needs

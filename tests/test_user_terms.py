@@ -1,7 +1,7 @@
 import pytest
 
 import supergram
-from supergram.settings import Settings
+from supergram.plan.options import updated_settings
 
 ENGLISH = "The PEPP is a pension product. Each PEPP has a provider, and the provider of the PEPP keeps it. "
 FRENCH = "Le PEPP est un produit de retraite. Chaque PEPP a un fournisseur, qui gère le PEPP. "
@@ -50,6 +50,6 @@ def test_decisions_keep_their_language_through_an_update(tmp_path, command):
 
 
 def test_a_stored_plain_list_is_for_every_language_and_stays_plain():
-    settings = Settings.updated({"method": "blend", "known_terms": ["PEPP"], "exclude": []})
+    settings = updated_settings({"method": "blend", "known_terms": ["PEPP"], "exclude": []})
     assert settings.known_terms.of("en") == settings.known_terms.of("fr") == ["PEPP"]
     assert (settings.to_json()["known_terms"], settings.to_json()["exclude"]) == (["PEPP"], [])

@@ -8,8 +8,8 @@ from functools import partial
 import pytest
 
 import supergram
-from pipeline.beam_options import make_pipeline
-from pipeline.watch_job import Watcher
+from pipeline.jobs.watch_job import Watcher
+from pipeline.runners.beam_options import make_pipeline
 from tests.conftest import ROOT
 from tests.tables import by_term, rows
 from transforms.writing import result_folder

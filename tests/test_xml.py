@@ -6,8 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import supergram
-from supergram.errors import UnreadableError
-from supergram.reading.formats import InputFile, xml
+from supergram.model.errors import UnreadableError
+from supergram.reading.formats import xml
+from supergram.reading.input_file import InputFile
 
 
 def read(markup):

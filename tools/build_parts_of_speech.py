@@ -1,10 +1,10 @@
-"""Build supergram/languages/<code>/parts_of_speech.tsv.gz. LICENCES.md in that folder lists the sources.
+"""Build supergram/language/data/<code>/parts_of_speech.tsv.gz. LICENCES.md in that folder lists the sources.
 
     pip install lemminflect simplemma spacy spacy-lookups-data textblob wordfreq
     apt install wordnet-base
     python -m tools.build_parts_of_speech --wordnet /usr/share/wordnet en fr nl de es it
 
-supergram/lexicon/entries.py describes the format.
+supergram/language/lexicon/word_table.py describes the format.
 """
 
 import argparse
@@ -24,8 +24,8 @@ from typing import Any
 from simplemma.strategies.dictionaries import DefaultDictionaryFactory
 from wordfreq import get_frequency_dict
 
-from supergram.lexicon.entries import LONGEST_ENDING
-from supergram.lexicon.parts_of_speech import PartsOfSpeech
+from supergram.language.lexicon.parts_of_speech import PartsOfSpeech
+from supergram.language.lexicon.word_table import LONGEST_ENDING
 
 NOUN, ADJECTIVE, VERB, PARTICIPLE, ADVERB, OTHER, NAME = PartsOfSpeech._fields
 MOST_WORDS = 122_000
@@ -412,7 +412,7 @@ def write(language: str, weights: dict[str, Weights], singulars: dict[str, str])
         edit = f" {len(word) - shared}{key[shared:]}" if key != word and key.isalpha() else ""
         rows[word] = digits(weights[word]) + edit
     text = "".join(f"{word}\t{row}\n" for word, row in sorted(rows.items()))
-    path = Path(__file__).parent.parent / "supergram" / "languages" / language / "parts_of_speech.tsv.gz"
+    path = Path(__file__).parent.parent / "supergram/language/data" / language / "parts_of_speech.tsv.gz"
     path.write_bytes(gzip.compress(text.encode(), mtime=0))
     print(f"{language}: {len(words)} words, {path.stat().st_size} bytes")
 

@@ -2,11 +2,11 @@
 
 from transforms.batching import BatchDocuments
 from transforms.cataloguing import Catalogue
+from transforms.endless_sources import ReadMessages, WatchFiles
 from transforms.extract_terms import ExtractTerms
 from transforms.passes import RunPasses
 from transforms.reading import ReadDocuments
 from transforms.scoring import FindOccurrences, ScoreTerms
-from transforms.sources import ReadMessages, WatchFiles
 from transforms.tokenizing import Tokenize
 from transforms.window_writing import WriteWindows
 from transforms.windowing import TooLate, WindowDocuments

@@ -12,14 +12,15 @@ import pyarrow.compute as pc
 from supergram.corpus.batches import pack, sort_out
 from supergram.corpus.catalog import owners_of, with_verdicts
 from supergram.corpus.parts import Part, parts_of
-from supergram.reading.document import Document, Rejection
-from supergram.results.moves import Moves
-from supergram.results.store import Unit
-from supergram.results.tables import rejected_table
+from supergram.model.rejection import Rejection
+from supergram.model.schemas import rejected_table
+from supergram.reading.document import Document
+from supergram.store.moves import Moves
+from supergram.store.stored_batches import Unit
 from transforms import progress
-from transforms.files import files_for
 from transforms.parking import Parked
 from transforms.reading import Share
+from transforms.remote_files import files_for
 from transforms.scratch import Scratch, fetch
 
 

@@ -9,9 +9,9 @@ import pyarrow as pa
 
 from supergram.corpus.catalog import Round, by_batch, entries_of, rejections_in, rounds
 from supergram.corpus.versions import names_acts
-from supergram.results.store import file_of
-from supergram.results.tables import rejected_table
-from supergram.settings import Settings
+from supergram.model.schemas import rejected_table
+from supergram.model.settings import Settings
+from supergram.store.stored_batches import file_of
 from transforms import progress
 from transforms.batching import StoredBatch
 from transforms.parking import Parked, park_on_disk

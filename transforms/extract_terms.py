@@ -8,14 +8,15 @@ from typing import Any
 import apache_beam as beam
 from apache_beam.metrics import Metrics
 
-from supergram.arguments import wrong_type
 from supergram.corpus.catalog import owners_of
 from supergram.counting.passes import stages_of
 from supergram.methods import method_for
-from supergram.results.generation import Kept
-from supergram.results.manifest import totals_of
-from supergram.results.tables import SCHEMAS
-from supergram.settings import Settings
+from supergram.model.arguments import wrong_type
+from supergram.model.schemas import SCHEMAS
+from supergram.model.settings import Settings
+from supergram.plan.options import settings_from
+from supergram.store.generation import Kept
+from supergram.store.manifest import totals_of
 from transforms import progress
 from transforms.batching import BatchDocuments, Input, StoredBatch
 from transforms.cataloguing import Catalogue, Replacing
@@ -57,7 +58,7 @@ class ExtractTerms(beam.PTransform):
         super().__init__()
         if not isinstance(settings, Settings | None):
             raise wrong_type("settings", "options by name", settings)
-        self._settings, self._plan = settings or Settings.from_options(**options), plan
+        self._settings, self._plan = settings or settings_from(**options), plan
 
     def expand(self, documents: beam.PCollection[Input]) -> Tables:
         if is_streamed(documents):

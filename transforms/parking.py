@@ -11,8 +11,8 @@ from collections import OrderedDict
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
-from supergram.files import is_remote
-from transforms.files import files_for
+from supergram.files.systems import is_remote
+from transforms.remote_files import files_for
 from transforms.scratch import RESIDENT, Scratch
 
 T = TypeVar("T")

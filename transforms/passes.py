@@ -6,9 +6,9 @@ from typing import Any
 
 import apache_beam as beam
 
+from supergram.corpus.segment import Size, merits_a_list, total_size
 from supergram.counting.passes import Accumulator, Findings, Pass, Stage, weight_of
 from supergram.methods.method import Method
-from supergram.tokens.segment import Size, merits_a_list, total_size
 from transforms import progress
 from transforms.parking import Parked, park, park_on_disk
 from transforms.scratch import Scratch

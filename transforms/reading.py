@@ -6,12 +6,14 @@ from typing import Any, TypeVar
 
 import apache_beam as beam
 
-from supergram.reading.corpus import whole
-from supergram.reading.document import Document, Fields, Rejection
+from supergram.model.rejection import Rejection
+from supergram.model.settings import Fields
+from supergram.reading.document import Document
+from supergram.reading.local_corpus import whole
 from supergram.reading.reader import read_source
 from supergram.reading.sources import Source, find_sources
 from supergram.reading.splitting import is_splittable, split
-from transforms.files import files_for
+from transforms.remote_files import files_for
 
 _SHARE_BYTES = 1 << 20
 _BYTES_PER_FILE = 2000  # What opening a file costs, as text.

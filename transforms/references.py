@@ -6,13 +6,14 @@ from typing import Any
 import apache_beam as beam
 
 from supergram.corpus.batches import pack, sort_out
-from supergram.corpus.segments import tokenize_reference
-from supergram.reading.document import Rejection
-from supergram.results.tables import rejected_table
-from supergram.settings import Settings
+from supergram.corpus.tokenizing import tokenize_reference
+from supergram.model.rejection import Rejection
+from supergram.model.schemas import rejected_table
+from supergram.model.settings import Settings
+from supergram.store.references import sources_of
 from transforms.batching import Input, parts_in
-from transforms.files import files_for
 from transforms.reading import shares_of
+from transforms.remote_files import files_for
 from transforms.scratch import Scratch, fetch
 from transforms.tokenizing import StoredSegment
 
@@ -26,7 +27,7 @@ class ReadReferences(beam.PTransform):
         self._work: list[tuple[int, list[Input]]] = []
         for number, reference in enumerate(settings.reference, 1):
             self._work += [
-                (number, [share]) for share in shares_of(*reference.sources(files_for, settings.fields))
+                (number, [share]) for share in shares_of(*sources_of(reference, files_for, settings.fields))
             ]
             self._work.append((number, list(reference.texts)))
 

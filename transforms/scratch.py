@@ -16,11 +16,11 @@ from apache_beam.runners.portability.fn_api_runner import FnApiRunner
 from apache_beam.transforms.environments import EmbeddedPythonEnvironment
 from isal.isal_zlib import crc32
 
-from supergram.errors import UsageError
-from supergram.files import is_remote
-from supergram.results.generation import Generation
-from supergram.temporary import folder_until_exit, remove_early
-from transforms.files import files_for
+from supergram.files.systems import is_remote
+from supergram.files.temporary import folder_until_exit, remove_early
+from supergram.model.errors import UsageError
+from supergram.store.generation import Generation
+from transforms.remote_files import files_for
 
 # What is parked in memory, by scratch folder and ticket.
 RESIDENT: dict[str, dict[int, Any]] = {}

@@ -10,16 +10,17 @@ import apache_beam as beam
 from apache_beam.transforms.trigger import AccumulationMode, AfterWatermark, DefaultTrigger
 from apache_beam.transforms.window import GlobalWindows
 
-from supergram.errors import UsageError
-from supergram.extraction import batches_of, read_references
-from supergram.lists import Held, NamedChunk, Shelve
-from supergram.reading.document import Document, Rejection
-from supergram.results.tables import SCHEMAS, rejected_table
-from supergram.settings import Settings
-from supergram.temporary import temporary_folder
+from supergram.files.temporary import temporary_folder
+from supergram.model.errors import UsageError
+from supergram.model.rejection import Rejection
+from supergram.model.schemas import SCHEMAS, rejected_table
+from supergram.model.settings import Settings
+from supergram.plan.lists import Held, NamedChunk, Shelve
+from supergram.reading.document import Document
+from supergram.termbase.extraction import batches_of, read_references
 from transforms.batching import parts_in
-from transforms.files import files_for
 from transforms.reading import Share
+from transforms.remote_files import files_for
 from transforms.scratch import Scratch
 from transforms.tokenizing import StoredSegment
 from transforms.units import extract_units

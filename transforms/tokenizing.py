@@ -8,17 +8,17 @@ import apache_beam as beam
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from supergram.corpus.segments import BATCH_TABLES, FOREIGN, tokenize_batch
+from supergram.corpus.segment import Segment, Size
+from supergram.corpus.tokenizing import BATCH_TABLES, FOREIGN, tokenize_batch
 from supergram.methods.method import Method
-from supergram.results.generation import Kept, of_unit
-from supergram.results.manifest import totals_of
-from supergram.results.parquet import read_parquet
-from supergram.results.store import Unit, signature
-from supergram.results.tables import STORE_SCHEMAS
-from supergram.tokens.segment import Segment, Size
+from supergram.model.schemas import STORE_SCHEMAS
+from supergram.store.generation import Kept, of_unit
+from supergram.store.manifest import totals_of
+from supergram.store.parquet_files import read_parquet
+from supergram.store.stored_batches import Unit, signature
 from transforms import progress
 from transforms.batching import StoredBatch
-from transforms.files import files_for
+from transforms.remote_files import files_for
 from transforms.scratch import Scratch, checksum_of, fetch
 
 

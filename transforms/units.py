@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import pyarrow as pa
 
-from supergram.corpus.segments import BATCH_TABLES
-from supergram.lists import NamedChunk, Shelve, Shelved, extract_batches
-from supergram.results.generation import of_unit
-from supergram.settings import Settings
+from supergram.corpus.tokenizing import BATCH_TABLES
+from supergram.model.settings import Settings
+from supergram.plan.lists import NamedChunk, Shelve, Shelved, extract_batches
+from supergram.store.generation import of_unit
 
 
 def extract_units(

@@ -10,16 +10,17 @@ import apache_beam as beam
 import pyarrow as pa
 
 from supergram.corpus.parts import Part
-from supergram.files import is_remote
-from supergram.reading.document import Rejection
-from supergram.results.folder import ResultFolder
-from supergram.results.guard import Consent
-from supergram.results.layout import WINDOWS, window_name
-from supergram.results.parquet import as_parquet
-from supergram.results.result import open_result
-from supergram.results.tables import rejected_table
-from supergram.settings import Settings
-from supergram.temporary import replacing
+from supergram.files.systems import is_remote
+from supergram.files.temporary import replacing
+from supergram.model.folder_names import WINDOWS, window_name
+from supergram.model.rejection import Rejection
+from supergram.model.schemas import rejected_table
+from supergram.model.settings import Settings
+from supergram.plan.options import settings_from
+from supergram.store.folder import ResultFolder
+from supergram.store.guard import Consent
+from supergram.store.parquet_files import as_parquet
+from supergram.store.tables import open_result
 from transforms.batching import parts_in
 from transforms.streaming import GatherPanes, Pane, extract_pane
 from transforms.windowing import TooLate
@@ -41,7 +42,7 @@ class WriteWindows(beam.PTransform):
         super().__init__()
         self._folder, self._claim = result_folder(str(out)), claim
         # A stream cannot stop for one bad window: the runner would retry it for ever.
-        self._settings = replace(settings or Settings.from_options(**options), max_rejected=None)
+        self._settings = replace(settings or settings_from(**options), max_rejected=None)
 
     def expand(self, documents: tuple[beam.PCollection, beam.PCollection]) -> beam.PCollection[None]:
         windowed, too_late = documents

@@ -9,9 +9,10 @@ from apache_beam.transforms.window import FixedWindows, GlobalWindows, SlidingWi
 from apache_beam.utils.timestamp import Duration, Timestamp
 from apache_beam.utils.windowed_value import PaneInfo, PaneInfoTiming
 
-from supergram.errors import UsageError
-from supergram.reading.document import Document, Rejection
-from supergram.results.layout import window_name
+from supergram.model.errors import UsageError
+from supergram.model.folder_names import window_name
+from supergram.model.rejection import Rejection
+from supergram.reading.document import Document
 from transforms.reading import Share
 
 Arrival = str | Document | Rejection | Share

@@ -6,13 +6,13 @@ from typing import Any
 
 import apache_beam as beam
 
-from supergram.files import is_remote
-from supergram.results.folder import ResultFolder
-from supergram.results.generation import Generation, Kept, Receipt
-from supergram.results.guard import Consent
-from supergram.results.tables import SCHEMAS, STORE_SCHEMAS
-from supergram.settings import Settings
-from transforms.files import files_for
+from supergram.files.systems import is_remote
+from supergram.model.schemas import SCHEMAS, STORE_SCHEMAS
+from supergram.model.settings import Settings
+from supergram.store.folder import ResultFolder
+from supergram.store.generation import Generation, Kept, Receipt
+from supergram.store.guard import Consent
+from transforms.remote_files import files_for
 
 
 class WriteTables(beam.PTransform):

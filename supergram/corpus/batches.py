@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 import pyarrow as pa
 
 from supergram.corpus.parts import Part
-from supergram.reading.document import Rejection
-from supergram.results.tables import SCHEMAS
+from supergram.model.rejection import Rejection
+from supergram.model.schemas import SCHEMAS
 
 _ROW_BYTES = 150  # What a row costs beside its text, so that a batch of tiny texts stays small too.
 _SCHEMA = pa.schema(

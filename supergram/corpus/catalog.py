@@ -16,12 +16,12 @@ import pyarrow.compute as pc
 from supergram.arrays.keys import KeyIndex
 from supergram.arrays.strings import hash_strings
 from supergram.arrays.types import Keys
+from supergram.corpus.cards import ENTRY, Entry
 from supergram.corpus.counting_once import BY_FORCE, keep_newest, keep_one_copy
-from supergram.corpus.entries import ENTRY, Entry
 from supergram.corpus.replacement import replace_and_name, replace_rows
 from supergram.corpus.versions import acts_in
-from supergram.reading.document import Rejection
-from supergram.settings import Settings
+from supergram.model.rejection import Rejection
+from supergram.model.settings import Settings
 
 _KINDS = list(zip(ENTRY.names, ENTRY.types, strict=True))
 

@@ -4,7 +4,7 @@ from collections import Counter
 
 import numpy as np
 
-from supergram.corpus.entries import Entry, characters_in, grouped, mark
+from supergram.corpus.cards import Entry, characters_in, grouped, mark
 from supergram.corpus.likeness import Sketch, is_remnant, joined, share_within
 
 BY_FORCE = ", by --force"

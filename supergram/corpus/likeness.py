@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from supergram.arrays.strings import hash_strings
-from supergram.tokens.scanner import Tokens
+from supergram.language.tokens.scanner import Tokens
 
 # The sorted hashes of a text's runs of words, as far as a limit, and then that limit.
 Sketch = NDArray[np.uint32]

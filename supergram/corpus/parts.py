@@ -7,9 +7,10 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import NamedTuple
 
-from supergram.arguments import wrong_type
-from supergram.errors import UsageError
-from supergram.reading.document import Document, Rejection, check_has_text, well_formed
+from supergram.model.arguments import wrong_type
+from supergram.model.errors import UsageError
+from supergram.model.rejection import Rejection, well_formed
+from supergram.reading.document import Document, check_has_text
 
 PART_BYTES = 16_000_000
 PIECE_CHARACTERS = 2_000_000

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from supergram.corpus.entries import Entry, characters_in, digest, grouped, mark
+from supergram.corpus.cards import Entry, characters_in, digest, grouped, mark
 from supergram.corpus.likeness import is_remnant
 from supergram.reading.document import is_named_by_place
 

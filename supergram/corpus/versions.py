@@ -6,10 +6,10 @@ import numpy as np
 import pyarrow as pa
 
 from supergram.corpus.likeness import sketches_of
+from supergram.language.detection.passages import UNDETERMINED, detect
+from supergram.language.tokens.scanner import scan
 from supergram.legal.celex import Celex, parse_celex
-from supergram.settings import Settings
-from supergram.tokens.detection import UNDETERMINED, detect
-from supergram.tokens.scanner import scan
+from supergram.model.settings import Settings
 
 _COLUMNS = {"act": pa.string(), "version": pa.string(), "language": pa.string()}
 _COLUMNS |= {"sketch": pa.binary(), "may_be_another_act": pa.bool_()}

@@ -8,10 +8,10 @@ from supergram.arrays.kernel import kernel
 from supergram.arrays.keys import ABSENT, KeyIndex
 from supergram.arrays.ranges import bounds_of
 from supergram.arrays.types import Counts, Indices, Keys, Mask
+from supergram.corpus.segment import Segment
 from supergram.counting.matches import Matches
 from supergram.counting.roles import BREAK, CONTENT
 from supergram.counting.windows import Content
-from supergram.tokens.segment import Segment
 
 
 def whole_keys(phrases: Content) -> tuple[Keys, Mask]:

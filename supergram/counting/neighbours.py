@@ -14,7 +14,7 @@ from supergram.counting.sums import SumOverOccurrences
 from supergram.counting.tally import Tally, merge
 from supergram.counting.windows import FACTOR, Content
 from supergram.counting.word_values import in_word_class, per_word
-from supergram.lexicon.parts_of_speech import parts_of_speech
+from supergram.language.lexicon.parts_of_speech import parts_of_speech
 
 
 class FindContextWords(Pass):

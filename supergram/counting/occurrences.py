@@ -11,7 +11,7 @@ from supergram.arrays.types import Counts, Indices
 from supergram.counting.finders import LiteralFinder, PhraseFinder
 from supergram.counting.matches import Matches
 from supergram.counting.windows import Content
-from supergram.results.tables import SCHEMAS
+from supergram.model.schemas import SCHEMAS
 
 _SCHEMA = pa.schema(
     field.with_type(pa.dictionary(pa.int32(), field.type)) if field.type == pa.string() else field

@@ -11,12 +11,12 @@ import numpy as np
 import pyarrow as pa
 
 from supergram.arrays.types import Mask
+from supergram.corpus.segment import Size
 from supergram.counting.finders import PhraseFinder
 from supergram.counting.matches import Matches
 from supergram.counting.tally import Tally, TallyAccumulator
 from supergram.counting.windows import Content, Windows
-from supergram.settings import Settings
-from supergram.tokens.segment import Size
+from supergram.model.settings import Settings
 
 if TYPE_CHECKING:
     from supergram.counting.sieve import Sieve

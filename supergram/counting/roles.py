@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from supergram import languages
 from supergram.arrays.types import Bytes
 from supergram.counting.word_values import among
-from supergram.settings import Settings
-from supergram.tokens.vocabulary import BRACKETED, LETTER, WORD, Vocabulary
+from supergram.language import data as languages
+from supergram.language.tokens.vocabulary import BRACKETED, LETTER, WORD, Vocabulary
+from supergram.model.settings import Settings
 
 BREAK = 0
 STOP = 1

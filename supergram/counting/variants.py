@@ -12,7 +12,7 @@ from supergram.arrays.types import Bytes, Counts, Indices
 from supergram.counting.passes import Findings, Pass
 from supergram.counting.tally import Tally, concatenate, samples_at
 from supergram.counting.windows import Content, keys_of_tokens
-from supergram.tokens.scanner import STARTS_SENTENCE
+from supergram.language.tokens.scanner import STARTS_SENTENCE
 
 
 @dataclass(frozen=True)

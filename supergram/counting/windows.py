@@ -14,9 +14,9 @@ import numpy as np
 from supergram.arrays.kernel import kernel
 from supergram.arrays.ranges import places_in_runs
 from supergram.arrays.types import Bytes, Indices, Keys, Mask
+from supergram.corpus.segment import Segment
 from supergram.counting.roles import CONTENT, STOP
-from supergram.tokens.scanner import STARTS_LINE, STARTS_SENTENCE
-from supergram.tokens.segment import Segment
+from supergram.language.tokens.scanner import STARTS_LINE, STARTS_SENTENCE
 
 S = TypeVar("S")
 T = TypeVar("T")

@@ -9,12 +9,12 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from supergram import languages
 from supergram.arrays.keys import ABSENT, KeyIndex
 from supergram.arrays.strings import hash_strings, python_strings, take_strings
 from supergram.arrays.types import Keys, Mask
-from supergram.tokens.spelling import normalise
-from supergram.tokens.vocabulary import Vocabulary
+from supergram.language import data as languages
+from supergram.language.tokens.normal_forms import normalise
+from supergram.language.tokens.vocabulary import Vocabulary
 
 _MOST_REMEMBERED = 2_000_000
 _LEAST_SETTLED = 2000

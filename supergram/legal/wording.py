@@ -19,7 +19,7 @@ from collections import defaultdict
 from functools import cache
 from pathlib import Path
 
-from supergram import languages
+from supergram.language import data as languages
 
 SPACE = r"[^\S\n]"
 # Text that was saved from a web page or from Markdown keeps such marks before its headings.

@@ -3,14 +3,14 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple
 
-from supergram.measures.single import MEASURES
+from supergram.methods.measures.single_formulas import MEASURES
 
 if TYPE_CHECKING:
     from supergram.methods.method import Method
-    from supergram.settings import Settings
+    from supergram.model.settings import Settings
 
 
-class Entry(NamedTuple):
+class MethodInfo(NamedTuple):
     """Where a method lives, the options of its own that it needs and may take, and the words it wants."""
 
     path: str
@@ -19,17 +19,16 @@ class Entry(NamedTuple):
     least_words: int = 0
 
 
-DEFAULT_METHOD = "blend"
 METHODS = {
-    "blend": Entry("blend.method.Blend"),
-    "cps2": Entry("cps2.Cps2"),
-    "cooccurrence": Entry("cooccurrence.Cooccurrence", least_words=5_000_000),
-    "chi2": Entry("contrast.ChiSquared", needs=("reference",)),
-    "tf-dcf": Entry("contrast.TfDcf", needs=("reference",)),
-    "src": Entry("src.Src", takes=("reference", "weights")),
-    "rules": Entry("rules.Rules", needs=("rules",)),
-    **dict.fromkeys(MEASURES, Entry("single.SingleMeasure")),
-    "nc-value": Entry("single.NcValue"),
+    "blend": MethodInfo("blend.blend.Blend"),
+    "cps2": MethodInfo("cps2.Cps2"),
+    "cooccurrence": MethodInfo("cooccurrence.Cooccurrence", least_words=5_000_000),
+    "chi2": MethodInfo("contrast.ChiSquared", needs=("reference",)),
+    "tf-dcf": MethodInfo("contrast.TfDcf", needs=("reference",)),
+    "src": MethodInfo("src.Src", takes=("reference", "weights")),
+    "rules": MethodInfo("rules.Rules", needs=("rules",)),
+    **dict.fromkeys(MEASURES, MethodInfo("single.SingleMeasure")),
+    "nc-value": MethodInfo("single.NcValue"),
 }
 
 

@@ -9,15 +9,15 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from supergram import languages
 from supergram.arrays.strings import python_strings, strings_of
 from supergram.arrays.types import Bytes, Indices, Mask, Scores
 from supergram.counting.roles import CONTENT
 from supergram.counting.windows import Content
 from supergram.counting.word_values import ValuesOf, in_word_class, per_word
-from supergram.lexicon.frequency import general_frequencies
-from supergram.lexicon.parts_of_speech import PartsOfSpeech, parts_of_speech
-from supergram.tokens.vocabulary import NUMBER
+from supergram.language import data as languages
+from supergram.language.lexicon.frequency import general_frequencies
+from supergram.language.lexicon.parts_of_speech import PartsOfSpeech, parts_of_speech
+from supergram.language.tokens.vocabulary import NUMBER
 
 RAREST = 1e-9  # The general frequency of a word that the lists lack.
 _TAGS = np.frombuffer(b"NAVGRON", np.uint8)  # In the order of PartsOfSpeech.

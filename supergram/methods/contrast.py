@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from supergram.counting.passes import Step
-from supergram.counting.reference import CountInCorpora, Spread
-from supergram.lexicon.inflection import lemma
-from supergram.measures.contrast import tf_dcf
-from supergram.measures.single import chi_squared
+from supergram.counting.spread import CountInCorpora, Spread
+from supergram.language.lexicon.inflection import lemma
 from supergram.methods.candidates import Candidates
+from supergram.methods.measures.contrast_formulas import tf_dcf
+from supergram.methods.measures.single_formulas import chi_squared
 from supergram.methods.method import Columns, Method
 
 COUNT_IN_REFERENCES = CountInCorpora("references", reads_reference=True)

@@ -4,12 +4,12 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 
-from supergram.counting.cooccurrence import CountCompanions, CountKnownCompany
+from supergram.counting.company import CountCompanions, CountKnownCompany
 from supergram.counting.passes import Findings, Step
 from supergram.counting.supergrams import LONGEST_NGRAM
-from supergram.lexicon.inflection import lemma
-from supergram.measures.contrast import cooccurrence, promoted
+from supergram.language.lexicon.inflection import lemma
 from supergram.methods.candidates import Candidates
+from supergram.methods.measures.contrast_formulas import cooccurrence, promoted
 from supergram.methods.method import Columns, Method
 
 

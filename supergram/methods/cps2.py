@@ -12,8 +12,13 @@ from supergram.counting.passes import Step
 from supergram.counting.sieve import SieveNgrams
 from supergram.counting.spelling import SpellCandidates
 from supergram.counting.supergrams import LONGEST_NGRAM, RebuildSupergrams
-from supergram.measures.cps2 import c_value, cps2, pointwise_mutual_information, stop_word_fraction
 from supergram.methods.candidates import Candidates
+from supergram.methods.measures.cps2_formulas import (
+    c_value,
+    cps2,
+    pointwise_mutual_information,
+    stop_word_fraction,
+)
 from supergram.methods.method import KINDS, Columns, Method
 
 

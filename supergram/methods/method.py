@@ -13,6 +13,7 @@ import pyarrow.compute as pc
 
 from supergram.arrays.strings import take_strings
 from supergram.arrays.types import Keys
+from supergram.corpus.segment import Segment, Size, View, tokenize
 from supergram.counting.finders import PhraseFinder, whole_keys
 from supergram.counting.ngrams import CountNgrams, threshold_for
 from supergram.counting.occurrences import TermFinder
@@ -25,9 +26,8 @@ from supergram.counting.windows import Content
 from supergram.counting.word_values import Reduce, keys_after, per_word
 from supergram.methods.candidates import Candidates
 from supergram.methods.user_lists import Texts, UserList
-from supergram.results.tables import conform
-from supergram.settings import Settings
-from supergram.tokens.segment import Segment, Size, View, tokenize
+from supergram.model.schemas import conform
+from supergram.model.settings import Settings
 
 Columns = dict[str, Any]
 KINDS = pa.array(["word", "ngram", "supergram"])

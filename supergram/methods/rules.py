@@ -1,19 +1,16 @@
 """Learned rules: 1- to 3-grams described by features, and judged by a rule list."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from supergram.counting.neighbours import CountOpenings
 from supergram.counting.passes import Step
-from supergram.errors import SupergramError
 from supergram.methods.candidates import Candidates
 from supergram.methods.method import Columns, Method
-from supergram.reading.document import Document
 
 _PARTS_OF_SPEECH = dict(
     zip(b"NAVGROX", ["noun", "adjective", "verb", "participle", "adverb", "other", "number"], strict=True)
@@ -27,22 +24,11 @@ class Rules(Method):
 
     def score(self, candidates: Candidates) -> Columns:
         assert self.settings.rules
-        scores, accepted = self.settings.rules.apply(_features(candidates))
+        scores, accepted = self.settings.rules.apply(features_of(candidates))
         return {"score": scores, "accepted": accepted}
 
 
-def candidate_features(texts: Iterable[str | Document], **options: Any) -> pa.Table:
-    """The `term` and the features of each candidate, in the corpus's main language, by term."""
-    from supergram.extraction import findings_of
-
-    lists = findings_of(texts, Rules, **options)
-    if not lists:
-        raise SupergramError("No readable document to learn from.")
-    method, findings = max(lists, key=lambda found: found[1].size.words)
-    return pa.table({"term": findings.texts} | _features(method.candidates(findings))).sort_by("term")
-
-
-def _features(candidates: Candidates) -> dict[str, NDArray[Any]]:
+def features_of(candidates: Candidates) -> dict[str, NDArray[Any]]:
     words, lengths, frequency = candidates.words, candidates.lengths, candidates.frequency
     names = np.array([_PARTS_OF_SPEECH.get(tag, "other") for tag in words.tags.tolist()], object)
     zipf = np.log10(words.general_frequencies)[words.forms] + 9

@@ -12,8 +12,8 @@ from supergram.arrays.types import Scores
 from supergram.counting.neighbours import FindContextWords, SumContextWeights
 from supergram.counting.passes import Findings, Step
 from supergram.counting.supergrams import LONGEST_NGRAM
-from supergram.measures.single import MEASURES, nc_value
 from supergram.methods.candidates import Candidates
+from supergram.methods.measures.single_formulas import MEASURES, nc_value
 from supergram.methods.method import Columns, Method
 
 _TOP_TERMS = 200

@@ -6,12 +6,12 @@ import numpy as np
 
 from supergram.arrays.types import Scores
 from supergram.counting.passes import Step
-from supergram.counting.salience import SumSalience
-from supergram.lexicon.inflection import stem
-from supergram.measures.src import cohesion, relevance, salience
+from supergram.language.lexicon.inflection import stem
 from supergram.methods.candidates import Candidates
 from supergram.methods.contrast import COUNT_IN_REFERENCES, pooled
+from supergram.methods.measures.src_formulas import cohesion, relevance, salience
 from supergram.methods.method import Columns, Method
+from supergram.methods.salience import SumSalience
 
 _UNSEEN = 0.5  # The frequency of a term that the reference lacks.
 

@@ -5,7 +5,7 @@ import re
 from typing import NamedTuple
 
 from supergram.reading.document import Document
-from supergram.reading.formats import InputFile
+from supergram.reading.input_file import InputFile
 
 # English, French, German, Dutch, Spanish, Italian and Portuguese.
 _MONTH_NAMES = (

@@ -13,7 +13,7 @@ from typing import Any, BinaryIO
 import pyarrow as pa
 from isal import igzip
 
-from supergram.errors import UnreadableError
+from supergram.model.errors import UnreadableError
 from supergram.reading.limits import read_whole
 from supergram.reading.sources import is_skipped
 

@@ -11,7 +11,7 @@ from typing import BinaryIO
 import chardet
 from chardet import EncodingEra
 
-from supergram.errors import DAMAGED, UnreadableError
+from supergram.model.errors import DAMAGED, UnreadableError
 from supergram.reading.limits import check_size
 
 _BLOCK = 1 << 20

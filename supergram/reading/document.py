@@ -7,15 +7,11 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
-from supergram.arguments import wrong_type
+from supergram.model.rejection import Rejection
 
 if TYPE_CHECKING:
     from supergram.legal.provisions import Provisions
 
-NOT_READ = "it cannot be read: "
-NO_MEMORY = "it does not fit in memory. "
-
-_SURROGATE = re.compile("[\ud800-\udfff]")
 _PLACE = re.compile(r"(.+):\d+", re.DOTALL)
 _VISIBLE = re.compile(r"[^\s\ufeff\u200b]")
 
@@ -48,33 +44,6 @@ def _provisions(text: str) -> "Provisions":
     return Provisions(text)
 
 
-class Rejection(NamedTuple):
-    """A row of the `rejected` table."""
-
-    source: str
-    reason: str
-
-    @property
-    def may_pass(self) -> bool:
-        """Whether the fault was the disk's, the network's or the machine's, and not the file's."""
-        return self.reason.startswith((NOT_READ, NO_MEMORY))
-
-
-class Fields(NamedTuple):
-    """The fields of a collection that hold each document's text and id. None means `text` and `id`."""
-
-    text: str | None = None
-    id: str | None = None
-
-    @classmethod
-    def checked(cls, text_field: object, id_field: object) -> "Fields":
-        if not isinstance(text_field, str | None):
-            raise wrong_type("text_field", "a string", text_field)
-        if not isinstance(id_field, str | None):
-            raise wrong_type("id_field", "a string", id_field)
-        return cls(text_field, id_field)
-
-
 class Span(NamedTuple):
     """One worker's stretch of a large file, in bytes or in row groups, and the number of its first record."""
 
@@ -98,8 +67,3 @@ def is_named_by_place(source: str | None, id: str) -> bool:
         return False
     files = (place[1], place[1].rpartition(":")[0] or place[1])
     return source.replace("\\", "/").endswith(tuple(f"/{file}" for file in files))
-
-
-def well_formed(text: str) -> str:
-    """Lone surrogates, from JSON escapes or file names, cannot be written as UTF-8."""
-    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)

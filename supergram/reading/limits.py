@@ -2,7 +2,7 @@
 
 from typing import BinaryIO, NamedTuple
 
-from supergram.errors import UnreadableError
+from supergram.model.errors import UnreadableError
 
 WHOLE_BYTES = 128_000_000  # of one file or record, once unpacked
 MARKUP_DEPTH = 1000

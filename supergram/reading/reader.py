@@ -16,12 +16,15 @@ from typing import Any, Generic, TypeVar
 
 from isal.igzip_lib import IsalError
 
-from supergram.errors import DAMAGED, UnreadableError
-from supergram.files import Files
+from supergram.files.systems import Files
 from supergram.legal.celex import celex_in
+from supergram.model.errors import DAMAGED, UnreadableError
+from supergram.model.rejection import NO_MEMORY, NOT_READ, Rejection
+from supergram.model.settings import Fields
 from supergram.reading.containers import COMPRESSED_EXTENSIONS, decompressed, members
-from supergram.reading.document import NO_MEMORY, NOT_READ, Document, Fields, Rejection
-from supergram.reading.formats import InputFile, reader_for
+from supergram.reading.document import Document
+from supergram.reading.formats import reader_for
+from supergram.reading.input_file import InputFile
 from supergram.reading.limits import CONTAINER_DEPTH
 from supergram.reading.own_output import START_BYTES, is_own_output
 from supergram.reading.sources import Source

@@ -4,10 +4,12 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import Any
 
-from supergram.errors import UnreadableError
+from supergram.model.errors import UnreadableError
+from supergram.model.rejection import Rejection
+from supergram.model.settings import Fields
 from supergram.reading.citation import iso_date
-from supergram.reading.document import Document, Fields, Rejection
-from supergram.reading.formats import InputFile
+from supergram.reading.document import Document
+from supergram.reading.input_file import InputFile
 
 ROWS_ABOVE_HEADER = 50
 _DETAILS = ("title", "celex", "eli", "date")

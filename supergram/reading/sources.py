@@ -5,11 +5,11 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
-from supergram.arguments import path_of
-from supergram.errors import UsageError
-from supergram.files import Files, is_remote
+from supergram.files.systems import Files, is_remote
+from supergram.model.arguments import path_of
+from supergram.model.errors import UsageError
+from supergram.model.folder_names import MARKER
 from supergram.reading.document import Span
-from supergram.results.layout import MARKER
 
 UNFINISHED = (".part", ".partial", ".filepart", ".crdownload", ".download", ".tmp")  # while being copied
 _LITTER = ("__macosx", "thumbs.db", "desktop.ini", "_success")

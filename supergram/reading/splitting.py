@@ -3,7 +3,7 @@
 from importlib import import_module
 from pathlib import PurePosixPath
 
-from supergram.files import Files
+from supergram.files.systems import Files
 from supergram.reading.formats import FORMATS
 from supergram.reading.sources import Source
 

@@ -5,16 +5,16 @@ import re
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
 from io import BufferedReader
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
-from supergram.errors import UnreadableError, UsageError, reading_option
+from supergram.model.errors import UnreadableError, UsageError, reading_option
+from supergram.model.rejection import Rejection
+from supergram.model.user_terms import primary_language
 from supergram.reading.containers import OLE_SIGNATURE
 from supergram.reading.decoding import decode_lines
-from supergram.reading.document import Rejection
-from supergram.reading.tables import NumberedRow, delimited_rows, sheets
+from supergram.reading.rows import NumberedRow, delimited_rows, sheets
 
 _HEAD_ROWS = 30
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", OLE_SIGNATURE)
@@ -59,7 +59,7 @@ def _entries(stream: BufferedReader, path: str) -> Iterator[ListedTerm]:
     if start and extension == ".xlsx":
         raise UnreadableError("it is not an XLSX workbook. Give it its true extension.")
     if _XML_START.match(start.replace(b"\0", b"")):
-        from supergram.reading.tbx import tbx_terms
+        from supergram.reading.tbx_terms import tbx_terms
 
         return (_tbx_term(term, code) for term, code in tbx_terms(stream))
     if extension in (".csv", ".tsv", ".tab"):
@@ -197,16 +197,3 @@ def _at(cells: list[str], column: int | None) -> str:
 
 def is_language_code(code: str) -> bool:
     return bool(re.fullmatch("[a-z]{2,3}", primary_language(code) or "und"))
-
-
-@lru_cache(maxsize=256)
-def primary_language(code: str) -> str | None:
-    """`en` for `en-GB` or `eng`. IATE files a term that all languages share under `mul`."""
-    primary = re.split("[-_]", code.strip().lower())[0]
-    if primary in ("", "mul", "und"):
-        return None
-    if re.fullmatch("[a-z]{3}", primary):
-        from langcodes import Language
-
-        return Language.get(primary).language
-    return primary

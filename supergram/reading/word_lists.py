@@ -3,7 +3,7 @@
 import os
 import re
 
-from supergram.errors import reading_option
+from supergram.model.errors import reading_option
 from supergram.reading.decoding import decode_lines
 
 _WORD = re.compile(r'[^\s,;"]+')

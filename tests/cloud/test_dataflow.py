@@ -12,8 +12,8 @@ from apache_beam.options.pipeline_options import SetupOptions
 from apache_beam.portability import common_urns
 from apache_beam.portability.api import beam_runner_api_pb2
 
-from pipeline import beam_options
-from pipeline.worker_wheel import build_wheel
+from pipeline.runners import beam_options
+from pipeline.runners.worker_wheel import build_wheel
 
 apiclient = pytest.importorskip(
     "apache_beam.runners.dataflow.internal.apiclient",
@@ -31,7 +31,7 @@ sys.path.insert(0, sys.argv[1])
 from apache_beam.internal import pickler
 for step in pickle.load(sys.stdin.buffer):
     pickler.loads(step)
-import pipeline.worker_wheel, supergram, transforms
+import pipeline.runners.worker_wheel, supergram, transforms
 assert all(m.__file__.startswith(sys.argv[1]) for m in (pipeline, supergram, transforms))
 assert len(supergram.extract(["The data controller shall tell the data controller."] * 5).documents)
 print(pipeline.worker_wheel.build_wheel(pipeline.worker_wheel.Path.cwd()))

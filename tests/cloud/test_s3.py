@@ -15,11 +15,11 @@ import pytest
 from apache_beam.io.filesystems import FileSystems
 
 import supergram
-from pipeline.opening import open_out
-from supergram.results.layout import GENERATIONS, MANIFEST, MARKER
-from supergram.results.tables import SCHEMAS
+from pipeline.cli.opening import open_out
+from supergram.model.folder_names import GENERATIONS, MANIFEST, MARKER
+from supergram.model.schemas import SCHEMAS
 from tests.conftest import ROOT, SAMPLE
-from transforms.files import files_for
+from transforms.remote_files import files_for
 
 boto3 = pytest.importorskip("boto3", reason="needs the cloud-test extra: make test-cloud")
 moto = pytest.importorskip("moto.server", reason="needs the cloud-test extra: make test-cloud")

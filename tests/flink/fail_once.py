@@ -7,7 +7,7 @@ import sys
 from contextlib import suppress
 
 from pipeline.cli import run
-from supergram.results.generation import Generation
+from supergram.store.generation import Generation
 
 _write = Generation.write
 

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 import supergram
-from supergram.methods import DEFAULT_METHOD
+from supergram.model.settings import DEFAULT_METHOD
 from tests.conftest import ROOT, SAMPLE
 from tests.tables import assert_same_tables
 

@@ -6,19 +6,19 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from supergram import languages
 from supergram.arrays.keys import KeyIndex
 from supergram.arrays.strings import hash_strings
 from supergram.arrays.types import Bytes, Counts, Keys, Mask
+from supergram.corpus.segment import View
 from supergram.counting.roles import BREAK, CONTENT, STOP
 from supergram.counting.word_values import among, per_word
-from supergram.lexicon.inflection import singulars
-from supergram.lexicon.parts_of_speech import PartsOfSpeech, parts_of_speech
-from supergram.settings import Settings
-from supergram.tokens import characters
-from supergram.tokens.characters import kinds_in
-from supergram.tokens.segment import View
-from supergram.tokens.vocabulary import LETTER, NUMBER, NUMBERED, WORD, Vocabulary
+from supergram.language import data as languages
+from supergram.language.lexicon.inflection import singulars
+from supergram.language.lexicon.parts_of_speech import PartsOfSpeech, parts_of_speech
+from supergram.language.tokens import characters
+from supergram.language.tokens.characters import kinds_in
+from supergram.language.tokens.vocabulary import LETTER, NUMBER, NUMBERED, WORD, Vocabulary
+from supergram.model.settings import Settings
 
 # A word's traits, as bits.
 MAY_OPEN = 1

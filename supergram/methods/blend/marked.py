@@ -8,11 +8,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from supergram.arrays.strings import hash_strings, take_strings
+from supergram.corpus.marks import merge_marks
+from supergram.corpus.segment import Marks
 from supergram.counting.passes import Findings, Gathered, Pass
 from supergram.counting.tally import Tally, rows_by_shard
 from supergram.counting.windows import Content
-from supergram.glossary.marks import merge_marks
-from supergram.tokens.segment import Marks
 
 
 class GatherMarks(Pass):

@@ -12,8 +12,8 @@ from supergram.counting.passes import Findings, Pass
 from supergram.counting.sieve import FULL, SieveNgrams
 from supergram.counting.tally import Tally, count_windows
 from supergram.counting.windows import Content, Windows
+from supergram.language.tokens.vocabulary import NUMBER
 from supergram.methods.blend.forms import EXTENDS_LEFT, EXTENDS_RIGHT, MAY_CLOSE, MAY_OPEN, STRUCTURE
-from supergram.tokens.vocabulary import NUMBER
 
 LONGEST = 10
 _LONGEST_SEEN_ONCE = 3

@@ -8,13 +8,13 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from supergram import languages
 from supergram.arrays.keys import ABSENT, KeyIndex
 from supergram.arrays.strings import count_bytes, hash_affixes, hash_strings, take_strings
 from supergram.arrays.types import Counts, Indices, Mask, Scores
 from supergram.counting.word_values import in_word_class
-from supergram.methods.blend.entries import singular_words
+from supergram.language import data as languages
 from supergram.methods.blend.forms import LONGEST_WORD
+from supergram.methods.blend.term_keys import singular_words
 from supergram.methods.candidates import Candidates
 
 _RARE = 1e-6  # Added to general frequencies: below it, the lists say little.

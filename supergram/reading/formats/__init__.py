@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
 from importlib import import_module
-from typing import BinaryIO
 
-from supergram.errors import UnreadableError
-from supergram.reading.document import Document, Fields, Rejection, Span
+from supergram.model.errors import UnreadableError
+from supergram.model.rejection import Rejection
+from supergram.reading.document import Document
+from supergram.reading.input_file import InputFile
 
 _EXTENSIONS = {
     "text": (".txt", ".text"),
@@ -33,21 +33,6 @@ _HINTS = {
     "html": re.compile(_PROLOG + rb"<(?:!doctype\s+)?html", re.IGNORECASE),
     "xml": re.compile(rb"\W{0,9}?<\?xml"),
 }
-
-
-@dataclass(frozen=True)
-class InputFile:
-    """An open file, already decompressed. `name` names its documents, and `source` says where it lies.
-
-    `span` is set where workers share the file, and `is_raw` where seeking in `stream` is cheap.
-    """
-
-    stream: BinaryIO
-    name: str
-    source: str
-    fields: Fields = field(default_factory=Fields)
-    span: Span | None = None
-    is_raw: bool = False
 
 
 Reader = Callable[[InputFile], Iterator[Document | Rejection]]

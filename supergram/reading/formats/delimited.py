@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
-from supergram.reading.document import Document, Rejection
-from supergram.reading.formats import InputFile
+from supergram.model.rejection import Rejection
+from supergram.reading.document import Document
+from supergram.reading.input_file import InputFile
 from supergram.reading.records import plain_name, read_rows, text_field
-from supergram.reading.tables import delimited_rows
+from supergram.reading.rows import delimited_rows
 
 
 def read(file: InputFile) -> Iterator[Document | Rejection]:

@@ -3,14 +3,15 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from supergram.errors import UnreadableError
-from supergram.reading.document import Document, Rejection
-from supergram.reading.formats import InputFile
-from supergram.reading.labels import HEADING
+from supergram.model.errors import UnreadableError
+from supergram.model.rejection import Rejection
+from supergram.reading.document import Document
+from supergram.reading.input_file import InputFile
+from supergram.reading.label_styles import HEADING
 from supergram.reading.limits import read_whole
 from supergram.reading.title_page import cite
+from supergram.reading.word.automatic_numbers import Numbering
 from supergram.reading.word.embedded import embedded_text
-from supergram.reading.word.numbering import Numbering
 from supergram.reading.word.package import Package
 from supergram.reading.word.story import Paragraph, Story
 from supergram.reading.word.styles import Styles

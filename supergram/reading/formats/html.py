@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from supergram.errors import UnreadableError
+from supergram.model.errors import UnreadableError
 from supergram.reading.document import Document
-from supergram.reading.formats import InputFile
+from supergram.reading.input_file import InputFile
 from supergram.reading.markup.eurlex import read_act
 from supergram.reading.markup.parsing import Element, parse_html, read_markup
 from supergram.reading.markup.web_page import read_page

@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from itertools import chain
 
-from supergram.errors import UnreadableError
+from supergram.model.errors import UnreadableError
+from supergram.model.rejection import Rejection
 from supergram.reading.decoding import checked, unchecked_lines
-from supergram.reading.document import Document, Rejection
-from supergram.reading.formats import InputFile
+from supergram.reading.document import Document
 from supergram.reading.formats.json_lines import from_record, parse, read_lines
+from supergram.reading.input_file import InputFile
 from supergram.reading.limits import check_size
 
 

@@ -6,10 +6,12 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import Any, BinaryIO
 
-from supergram.errors import UnreadableError
+from supergram.model.errors import UnreadableError
+from supergram.model.rejection import Rejection
 from supergram.reading.decoding import stray_byte, unchecked_lines
-from supergram.reading.document import Document, Rejection, Span
-from supergram.reading.formats import JSON_LIST, InputFile
+from supergram.reading.document import Document, Span
+from supergram.reading.formats import JSON_LIST
+from supergram.reading.input_file import InputFile
 from supergram.reading.records import document_of, locate
 
 parse = json.JSONDecoder(strict=False).decode

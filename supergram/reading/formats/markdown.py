@@ -10,12 +10,12 @@ import yaml
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from supergram.errors import UnreadableError
+from supergram.model.errors import UnreadableError
 from supergram.reading.citation import Citation, iso_date
 from supergram.reading.decoding import decode
 from supergram.reading.document import Document
-from supergram.reading.formats import InputFile
-from supergram.reading.labels import opens_item
+from supergram.reading.input_file import InputFile
+from supergram.reading.label_styles import opens_item
 from supergram.reading.limits import read_whole
 from supergram.reading.title_page import cite
 

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 from xml.parsers import expat
 
-from supergram.errors import UnreadableError
-from supergram.reading.document import Document, Rejection
-from supergram.reading.formats import InputFile
+from supergram.model.errors import UnreadableError
+from supergram.model.rejection import Rejection
+from supergram.reading.document import Document
+from supergram.reading.input_file import InputFile
 from supergram.reading.limits import MARKUP_DEPTH, check_size
 from supergram.reading.wikitext import HIDDEN_NAMESPACES, plain_text
 

@@ -7,9 +7,10 @@ from typing import BinaryIO
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from supergram.errors import UnreadableError
-from supergram.reading.document import Document, Rejection, Span
-from supergram.reading.formats import InputFile
+from supergram.model.errors import UnreadableError
+from supergram.model.rejection import Rejection
+from supergram.reading.document import Document, Span
+from supergram.reading.input_file import InputFile
 from supergram.reading.limits import read_whole
 from supergram.reading.records import document_of, locate
 

@@ -5,14 +5,15 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
 
-from supergram.errors import UnreadableError
+from supergram.model.errors import UnreadableError
+from supergram.model.rejection import Rejection
 from supergram.reading.citation import Citation
-from supergram.reading.document import Document, Rejection
-from supergram.reading.formats import InputFile
+from supergram.reading.document import Document
+from supergram.reading.input_file import InputFile
 from supergram.reading.limits import pdf_allowance, read_whole
 from supergram.reading.pages.isolation import run_isolated
-from supergram.reading.pages.layout import text_of_pages
 from supergram.reading.pages.margins import strip_margins
+from supergram.reading.pages.page_text import text_of_pages
 from supergram.reading.pages.text_layer import read_text_layer
 from supergram.reading.title_page import cite
 

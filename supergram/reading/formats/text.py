@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from supergram.reading.decoding import decode_blocks
 from supergram.reading.document import Document
-from supergram.reading.formats import InputFile
+from supergram.reading.input_file import InputFile
 from supergram.reading.wrapping import unwrap
 
 _LONGEST_TITLE = 400

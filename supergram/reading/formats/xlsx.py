@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain, islice
 
-from supergram.errors import UnreadableError
-from supergram.reading.document import Document, Rejection
-from supergram.reading.formats import InputFile
+from supergram.model.errors import UnreadableError
+from supergram.model.rejection import Rejection
+from supergram.reading.document import Document
+from supergram.reading.input_file import InputFile
 from supergram.reading.records import ROWS_ABOVE_HEADER, read_rows
-from supergram.reading.tables import sheets
+from supergram.reading.rows import sheets
 
 
 def read(file: InputFile) -> Iterator[Document | Rejection]:

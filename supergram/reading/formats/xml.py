@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from supergram.errors import UnreadableError
+from supergram.model.errors import UnreadableError
 from supergram.reading.citation import Citation
 from supergram.reading.document import Document
-from supergram.reading.formats import InputFile
 from supergram.reading.formats.html import page_document
+from supergram.reading.input_file import InputFile
 from supergram.reading.markup.akoma_ntoso import read_akoma_ntoso
 from supergram.reading.markup.dialect import ANY_XML
 from supergram.reading.markup.formex import CHANGE_OPENS, is_formex, read_formex

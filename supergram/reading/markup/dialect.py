@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from lxml import etree
 
-from supergram.reading.markup.lines import CALL
+from supergram.reading.markup.line_writer import CALL
 from supergram.reading.markup.parsing import Element, local_name
 from supergram.reading.markup.rendering import BLOCK, INLINE, SUPERSCRIPT, render_xml, rule_for
 

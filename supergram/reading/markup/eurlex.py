@@ -3,8 +3,8 @@
 import re
 from itertools import islice, takewhile
 
-from supergram.errors import UnreadableError
 from supergram.legal.celex import celex_in
+from supergram.model.errors import UnreadableError
 from supergram.reading.citation import Citation, cite_act, iso_date
 from supergram.reading.markup.parsing import Element
 from supergram.reading.markup.plain_layout import mend

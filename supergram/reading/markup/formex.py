@@ -4,7 +4,7 @@ import re
 
 from lxml import etree
 
-from supergram.errors import UnreadableError
+from supergram.model.errors import UnreadableError
 from supergram.reading.citation import Citation, cite_act, iso_date
 from supergram.reading.markup.dialect import Dialect
 from supergram.reading.markup.parsing import Element, local_name

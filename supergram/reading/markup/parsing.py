@@ -6,7 +6,7 @@ from typing import BinaryIO, TypeAlias
 
 from lxml import etree
 
-from supergram.errors import UnreadableError
+from supergram.model.errors import UnreadableError
 from supergram.reading.decoding import decode
 from supergram.reading.limits import MARKUP_DEPTH, MARKUP_NODES, TOO_DEEP, read_whole
 

@@ -2,7 +2,7 @@
 
 import re
 
-from supergram.reading.markup.lines import BREAK, CALL, tidy
+from supergram.reading.markup.line_writer import BREAK, CALL, tidy
 
 _NUMBER_IN_LINE = re.compile(r"\((?<=[^\n]\()(\d\d?)\)")
 _LOOK_BACK = 40

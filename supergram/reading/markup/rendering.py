@@ -6,7 +6,7 @@ from xml.sax.saxutils import quoteattr
 
 from lxml import etree
 
-from supergram.reading.markup.lines import BREAK, CALL, JOIN, RAISED, tidy
+from supergram.reading.markup.line_writer import BREAK, CALL, JOIN, RAISED, tidy
 from supergram.reading.markup.parsing import Element
 
 INLINE = "<xsl:apply-templates/>"

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import accumulate, pairwise
 from operator import attrgetter
 
-from supergram.reading.labels import LABEL
+from supergram.reading.label_styles import LABEL
 from supergram.reading.pages.geometry import Row, Run, usual_height
 
 # In text heights.

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
 
-from supergram.reading.labels import HEADING, LABEL
+from supergram.reading.label_styles import HEADING, LABEL
 from supergram.reading.pages.geometry import Page, Row, text_of
 
 _DEEPEST = 4  # rows from the edge

@@ -6,7 +6,7 @@ from itertools import pairwise
 from statistics import median
 from typing import NamedTuple
 
-from supergram.reading.labels import BULLETS, HEADING, LABEL, opens_item
+from supergram.reading.label_styles import BULLETS, HEADING, LABEL, opens_item
 from supergram.reading.pages.geometry import Run
 from supergram.reading.pages.hyphens import BROKEN_WORD
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from statistics import median_low
 
-from supergram.reading.labels import LABEL
+from supergram.reading.label_styles import LABEL
 from supergram.reading.pages.geometry import SAME_ROW, Run
 
 # Text, left, right, baseline, height, and whether a space comes before. A plain tuple, for speed.

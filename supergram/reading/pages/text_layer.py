@@ -11,10 +11,10 @@ from typing import NamedTuple
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-from supergram.errors import DAMAGED, UnreadableError
+from supergram.model.errors import DAMAGED, UnreadableError
 from supergram.reading.limits import check_size
-from supergram.reading.pages.characters import Characters, is_garbled, join_accents, mark_unmapped, raw_text
 from supergram.reading.pages.geometry import Page, rows_of
+from supergram.reading.pages.glyphs import Characters, is_garbled, join_accents, mark_unmapped, raw_text
 from supergram.reading.pages.runs import Word, runs_of
 from supergram.reading.pages.unmapped import UnmappedGlyphs
 

@@ -5,7 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Mapping
 
-from supergram.languages import supported_languages
+from supergram.language.data import supported_languages
 from supergram.reading.pages.geometry import Page
 
 _FIRST_MARK, _LAST_MARK = 0xF0000, 0xFFFFD  # a plane for private use

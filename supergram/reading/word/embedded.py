@@ -6,7 +6,7 @@ import io
 import mimetypes
 from contextlib import suppress
 
-from supergram.errors import UnreadableError
+from supergram.model.errors import UnreadableError
 from supergram.reading.decoding import decode
 from supergram.reading.markup.parsing import parse_html, read_markup
 from supergram.reading.markup.web_page import read_page

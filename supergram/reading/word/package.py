@@ -12,7 +12,7 @@ from urllib.parse import unquote
 
 from lxml import etree
 
-from supergram.errors import DAMAGED, UnreadableError
+from supergram.model.errors import DAMAGED, UnreadableError
 from supergram.reading.containers import OLE_SIGNATURE, ZIP_ENCRYPTED
 from supergram.reading.limits import (
     CONTAINER_DEPTH,

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from supergram.reading.markup.parsing import Element, local_name
 from supergram.reading.symbol_font import SYMBOL_FONT
-from supergram.reading.word.numbering import Numbering
+from supergram.reading.word.automatic_numbers import Numbering
 from supergram.reading.word.package import attribute, is_on
 from supergram.reading.word.styles import Styles
 

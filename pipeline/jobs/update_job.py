@@ -1,0 +1,211 @@
+"""The update job: the last result and what is new, into the next result."""
+
+import logging
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Any
+
+import apache_beam as beam
+import pyarrow.compute as pc
+
+from pipeline.jobs.batch_job import fill_generation
+from supergram.model.folder_names import TEXT_TABLES, WINDOWS
+from supergram.model.rejection import Rejection
+from supergram.model.settings import Settings
+from supergram.plan.options import updated_settings
+from supergram.reading.sources import Source
+from supergram.store.changes import Difference
+from supergram.store.damage import damage_in, without_damage
+from supergram.store.folder import ResultFolder, check_rejections
+from supergram.store.generation import Generation, Kept
+from supergram.store.guard import Consent
+from supergram.store.intake import Intake
+from supergram.store.lineage import find_manifest
+from supergram.store.manifest import Manifest, paths_of
+from supergram.store.parquet_files import read_parquet
+from supergram.store.stored_batches import KnownFile, Unit, file_of, units_of
+from supergram.store.tables import Tables, open_result
+from transforms.batching import StoredBatch
+from transforms.cataloguing import Pruning, Replacing
+
+_log = logging.getLogger("supergram")
+# Small units are joined once there are this many, or each update would have more segments to scan.
+_SMALL_WORDS, _MOST_SMALL = 20_000, 8
+
+
+@dataclass(frozen=True)
+class Request:
+    sources: Sequence[Source]
+    options: dict[str, Any]
+    prune: bool = False
+    force: bool = False
+    fold_windows: bool = False
+
+
+@dataclass
+class Outcome:
+    """No `difference` if the result is unchanged. `refused` says why, if no new file gave anything."""
+
+    difference: Difference | None = None
+    refused: Sequence[Rejection] = ()
+
+
+class _NothingNewError(Exception):
+    """Leaves the block that would commit."""
+
+
+def run_update_job(
+    new_pipeline: Callable[[], beam.Pipeline],
+    folder: ResultFolder,
+    request: Request,
+    before_commit: Callable[[Generation, Settings, Difference], None] = lambda *_: None,
+) -> Outcome:
+    outcome, consent = Outcome(), Consent(request.force, request.prune)
+    try:
+        with folder.writing(consent) as generation:
+            update = _Update(folder, request)
+            consent.moves = update.intake.moves
+            outcome.difference = update.fill(new_pipeline, generation, outcome)
+            before_commit(generation, update.settings, outcome.difference)
+    except _NothingNewError:
+        pass
+    return outcome
+
+
+class _Update:
+    def __init__(self, folder: ResultFolder, request: Request) -> None:
+        self._folder, self._request = folder, request
+        self._old, self._is_damaged = self._open_last()
+        self.settings = folder.settings_with(request.options)
+        self.intake = Intake(
+            self._old,
+            request.sources,
+            folder.files_for,
+            read_leftovers=request.prune or request.force,
+            read_all=self._is_damaged,
+        )
+        self._windows = dict(self._unfolded_windows()) if request.fold_windows else {}
+
+    def _open_last(self) -> tuple[Tables | None, bool]:
+        """With --force, as much of it as can be read, and whether that is not all."""
+        path, files = self._folder.path, self._folder.files
+        if not (manifest := self._folder.manifest()):
+            return None, False
+        lost: list[str] = []
+        if self._request.force:
+            manifest, lost = without_damage(path, manifest, files)
+        for _, _, error in damage_in(path, manifest, files):
+            raise error
+        for file in lost:
+            _log.warning("%s: missing or damaged, and left out.", file)
+        return open_result(path, manifest, files), bool(lost)
+
+    def _unfolded_windows(self) -> Iterator[tuple[str, Manifest]]:
+        """What a streaming job wrote since the last update, oldest first."""
+        files, windows = self._folder.files, f"{self._folder.path}/{WINDOWS}"
+        for name in sorted(files.names(windows)):
+            manifest = find_manifest(path := f"{windows}/{name}", files)
+            known = self.intake.known.get(path)
+            if manifest and not manifest.get("folded") and not (known and known.stamp == _stamp(manifest)):
+                yield path, manifest
+
+    def fill(
+        self, new_pipeline: Callable[[], beam.Pipeline], generation: Generation, outcome: Outcome
+    ) -> Difference:
+        old, intake, request = self._old, self.intake, self._request
+        is_due = bool(self._windows or (old and self._is_due_anyway(old)))
+        if not (intake.to_read or is_due or (old and request.force)):
+            raise _NothingNewError
+        kept = paths_of(self._folder.path, old.run, "changes") if old else []
+        written = [
+            generation.write("changes", Kept(path, Counter(changes=rows)))
+            for path in kept
+            if (rows := len(read_parquet(path, generation.files, ["run"])))
+        ]
+        pruning = Pruning(frozenset(intake.present.keys() - intake.to_read.keys()), frozenset(intake.to_read))
+        manifest = fill_generation(
+            new_pipeline(),
+            generation,
+            self.settings,
+            list(intake.to_read.values()),
+            list(self._files_after()),
+            others=[*self._stored_batches(), *intake.standing_rejections(prune=request.prune)],
+            written=written,
+            replacing=Replacing(
+                request.force, bool(old or self._windows), pruning if request.prune else None
+            ),
+        )
+        difference = Difference(old, open_result(generation.out, manifest, generation.files), intake.moves)
+        if old:
+            self._check_rejections(generation, difference.new)
+            outcome.refused = difference.refusals(intake.changed)
+            if not (is_due or difference.is_any or outcome.refused):
+                raise _NothingNewError
+            manifest["run"] = old.run["run"] + 1
+            generation.add(manifest, "changes", difference.changes(manifest["run"], datetime.now(UTC)))
+        generation.write_manifest(manifest | {"archive": True})
+        return difference
+
+    def _is_due_anyway(self, old: Tables) -> bool:
+        """Whether there is a new result to commit even if no document differs."""
+        intake = self.intake
+        has_gone = any(path not in intake.present and not self._is_window(path) for path in intake.known)
+        return (
+            self._is_damaged
+            or updated_settings(old.run["settings"]).to_json() != self.settings.to_json()
+            or (self._request.prune and has_gone)
+            or (intake.is_stale and bool(intake.to_read))
+        )
+
+    def _is_window(self, path: str) -> bool:
+        return path.startswith(f"{self._folder.path}/{WINDOWS}/")
+
+    def _files_after(self) -> Iterator[KnownFile]:
+        prune = self._request.prune
+        yield from self.intake.files_after(
+            lambda path: path not in self._windows and (not prune or self._is_window(path))
+        )
+        yield from (KnownFile(path, "", _stamp(manifest)) for path, manifest in self._windows.items())
+
+    def _stored_batches(self) -> Iterator[StoredBatch]:
+        files = self._folder.files
+        if self._old:
+            units = units_of(
+                self._folder.path, self._old.run, files, None if self._is_damaged else self.settings
+            )
+            small = [unit for unit in units if _is_small(unit, self._folder)]
+            merged = {unit.id for unit in small} if len(small) > _MOST_SMALL else set()
+            groups = [small[at : at + 2 * _MOST_SMALL] for at in range(0, len(merged), 2 * _MOST_SMALL)]
+            groups += [[unit] for unit in units if unit.id not in merged]
+            yield from (StoredBatch.of_units(group, 0).moved(self.intake.moves) for group in groups)
+        for arrival, (path, manifest) in enumerate(self._windows.items(), 2):
+            yield from (
+                StoredBatch.of_units([unit], arrival) for unit in units_of(path, manifest, files, None)
+            )
+
+    def _check_rejections(self, generation: Generation, new: Tables) -> None:
+        if self.settings.max_rejected is None:
+            return
+        texts = [new.columns(table, ["source", "offset"]) for table in TEXT_TABLES]
+        firsts = [rows.filter(pc.equal(rows["offset"], 0)) for rows in texts]
+        read, rejected = (
+            sum(
+                bool(file_of(source, self.intake.to_read))
+                for rows in side
+                for source in rows["source"].to_pylist()
+            )
+            for side in (firsts, [new.rejected])
+        )
+        check_rejections(generation, new.run, read, rejected)
+
+
+def _stamp(manifest: Manifest) -> str:
+    return manifest["tables"]["terms"]["path"]
+
+
+def _is_small(unit: Unit, folder: ResultFolder) -> bool:
+    if not 0 < sum(row["words"] for row in unit.segments) < _SMALL_WORDS:
+        return False
+    return pc.all(unit.rows(folder.files, with_text=False)["whole"]).as_py()

@@ -1,0 +1,1 @@
+"""Beam's options, and what each runner needs."""

@@ -1,0 +1,1 @@
+"""File systems, and temporary files."""

@@ -1,0 +1,1 @@
+"""Each language's data, and the tokens and words of a text."""

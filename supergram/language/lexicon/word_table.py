@@ -1,0 +1,100 @@
+"""Read the lexicons that tools/build_parts_of_speech.py writes.
+
+A row is a word, a tab, seven digits that weigh its parts of speech, and the edit that gives its
+singular if that differs: "bodies<TAB>9000000 3y" drops three letters and adds "y".
+Rows such as "-tion" hold the weights for unknown words with that ending.
+"""
+
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+
+from supergram.arrays.keys import ABSENT, KeyIndex
+from supergram.arrays.strings import (
+    hash_affixes,
+    hash_strings,
+    python_strings,
+    substrings,
+    take_strings,
+    utf8_buffers,
+)
+from supergram.arrays.types import Bytes, Indices, Mask
+
+LONGEST_ENDING = 5
+
+_LANGUAGES = Path(__file__).parent.parent / "data"
+_COMPOUNDING = ("de", "nl")
+_SHORTEST_MODIFIER = 3
+# Shorter words end too many others by chance.
+_SHORTEST_HEAD = 5
+_LONGEST_HEAD = 24
+_SHORTEST_STEM = 2
+_DIGITS = 7
+
+
+class Lexicon:
+    """Each look-up gives the row of each word, or ABSENT."""
+
+    def __init__(self, words: pa.StringArray, entries: pa.StringArray, *, has_compounds: bool) -> None:
+        self._index, self._has_compounds = KeyIndex(hash_strings(words)), has_compounds
+        self._data, self._bounds = utf8_buffers(entries)
+        self._ending_rows = pc.indices_nonzero(pc.starts_with(words, "-")).to_numpy().astype(np.int32)
+        self._endings = KeyIndex(hash_strings(pc.ascii_ltrim(take_strings(words, self._ending_rows), "-")))
+
+    def rows(self, words: pa.StringArray) -> Indices:
+        return self._index.find(hash_strings(words))
+
+    def heads(self, words: pa.StringArray) -> Indices:
+        """A word's own row, or else that of the longest listed last part of a compound."""
+        rows = self.rows(words)
+        if not self._has_compounds:
+            return rows
+        owners, hashes = hash_affixes(
+            words, _SHORTEST_HEAD, _LONGEST_HEAD, spared=_SHORTEST_MODIFIER, at_end=True
+        )
+        found = self._index.find(hashes)
+        hits = np.flatnonzero((found != ABSENT) & (rows[owners] == ABSENT))
+        # The last weight is that of a name, and names head no compounds.
+        hits = hits[self.weights(found[hits])[:, -1] < 5]
+        rows[owners[hits]] = found[hits]  # Of several for one word, the last stays.
+        return rows
+
+    def endings(self, words: pa.StringArray) -> Indices:
+        """The row of each word's longest listed ending, which may be the empty one."""
+        owners, hashes = hash_affixes(words, 1, LONGEST_ENDING, spared=_SHORTEST_STEM, at_end=True)
+        found, endings = self._endings.find(hashes), np.zeros(len(words), np.int32)
+        endings[owners[found != ABSENT]] = found[found != ABSENT]
+        return self._ending_rows[endings]  # Rows are sorted, so "-" is the first.
+
+    def weights(self, rows: Indices) -> Bytes:
+        """Seven for each row."""
+        return self._data[self._bounds[rows][:, None] + np.arange(_DIGITS)] - ord("0")
+
+    def has_edit(self, rows: Indices) -> Mask:
+        return (rows != ABSENT) & (self._bounds[rows + 1] - self._bounds[rows] > _DIGITS)
+
+    def edits(self, rows: Indices) -> list[str]:
+        return python_strings(
+            substrings(self._data, self._bounds[rows] + _DIGITS + 1, self._bounds[rows + 1])
+        )
+
+
+@cache
+def lexicon_of(language: str) -> Lexicon | None:
+    path = _LANGUAGES / language / "parts_of_speech.tsv.gz"
+    if not language.isalpha() or not path.exists():
+        return None
+    columns = {"word": pa.string(), "entry": pa.string()}
+    table = pyarrow.csv.read_csv(
+        str(path),
+        pyarrow.csv.ReadOptions(column_names=list(columns), use_threads=False),
+        pyarrow.csv.ParseOptions(delimiter="\t", quote_char=False),
+        pyarrow.csv.ConvertOptions(column_types=columns),
+    )
+    return Lexicon(
+        *(column.combine_chunks() for column in table.columns), has_compounds=language in _COMPOUNDING
+    )

@@ -1,0 +1,1 @@
+"""Plain data: settings, the tables' schemas, and errors."""

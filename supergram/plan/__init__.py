@@ -1,0 +1,1 @@
+"""The steps from documents to tables, stated once, and the plain loop that runs them."""

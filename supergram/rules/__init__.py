@@ -1,1 +1,0 @@
-"""Rules that tell terms from other candidates: their features, their learning and their file."""

@@ -1,0 +1,1 @@
+"""A result in a user's hands: extracting, exporting, reviewing and evaluating."""

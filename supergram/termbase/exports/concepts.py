@@ -1,0 +1,77 @@
+"""Pairs the terms that one EU act defines at the same provision in several languages. Nothing is guessed."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+from supergram.language.tokens.normal_forms import comparable
+from supergram.store.tables import Tables
+from supergram.termbase.exports.entries import Entry, Forms
+
+# One entry for each of its languages.
+Concept = list[Entry]
+
+
+def equivalent_forms(result: Tables) -> list[dict[str, tuple[str, str]]]:
+    """For each such provision, the term and its document by language."""
+    acts = result.columns("documents", ["document", "celex"]).drop_null()
+    celex = dict(zip(*(column.to_pylist() for column in acts.columns), strict=True))
+    provisions: dict[tuple[str, str], dict[str, list[dict[str, Any]]]] = defaultdict(
+        lambda: defaultdict(list)
+    )
+    for row in result.definitions.to_pylist() if celex else ():
+        if row["provision"] and row["document"] in celex:
+            provisions[celex[row["document"]], row["provision"]][row["language"]].append(row)
+    groups = (
+        {code: form for code, rows in found.items() if (form := _sole(rows))} for found in provisions.values()
+    )
+    return [group for group in groups if len(group) > 1]
+
+
+def _sole(rows: list[dict[str, Any]]) -> tuple[str, str] | None:
+    """A definition's first name. None among several definitions, whose order may differ by language."""
+    if len({row["definition"] for row in rows}) > 1:
+        return None
+    first = min(rows, key=lambda row: (row["definition"].find(row["term"]), -len(row["term"])))
+    return first["term"], first["document"]
+
+
+def concepts_of(result: Tables, entries: Sequence[Entry]) -> list[Concept]:
+    """In the order of the entries. One that has different equivalents in two acts is in two concepts."""
+    groups = equivalent_forms(result)
+    forms = Forms(entries if groups else ())
+    memberships: dict[Entry, list[dict[str, Entry]]] = defaultdict(list)
+    for group in groups:
+        members = {code: found[0] for code, form in group.items() if (found := forms.find(code, *form))}
+        others = (concept for entry in members.values() for concept in memberships[entry])
+        # Two provisions are one concept only if they agree in at least two languages, and differ in none.
+        same = next((concept for concept in others if _agree(concept, members)), None)
+        concept = {} if same is None else same
+        for code, entry in members.items():
+            if len(members) > 1 and code not in concept:
+                concept[code] = entry
+                _lead_with(group[code][0], entry)
+                memberships[entry].append(concept)
+    concepts, listed = [], set()
+    for entry in entries:
+        if not memberships.get(entry):
+            concepts.append([entry])
+        for concept in memberships.get(entry, ()):
+            if id(concept) not in listed:
+                listed.add(id(concept))
+                concepts.append(
+                    [entry, *(concept[code] for code in sorted(concept) if code != entry.language)]
+                )
+    return concepts
+
+
+def _agree(concept: dict[str, Entry], members: dict[str, Entry]) -> bool:
+    shared = concept.keys() & members.keys()
+    return len(shared) > 1 and all(concept[code] is members[code] for code in shared)
+
+
+def _lead_with(defined: str, entry: Entry) -> None:
+    """Equivalents are shown as the act defines them, so that they agree in number and case."""
+    for at, variant in enumerate(entry.variants):
+        if comparable(variant) == comparable(defined):
+            entry.term, entry.variants[at] = variant, entry.term

@@ -1,0 +1,98 @@
+"""Occurrences with the words around them."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from supergram.arrays.ranges import places_in_runs
+from supergram.arrays.types import Counts
+from supergram.legal.provisions import Provisions
+from supergram.store.tables import Tables
+
+
+class Context(NamedTuple):
+    """`before` and `after` stay within the line, and start or end with "…" where they cut it."""
+
+    document: str
+    start: int
+    provision: str | None
+    before: str
+    match: str
+    after: str
+
+
+def contexts_of(result: Tables, occurrences: pa.Table, width: int) -> list[Context]:
+    """For each row, its provision and up to `width` characters on either side. One text is held at a time."""
+    names, starts, ends = (occurrences[column].to_pylist() for column in ("document", "start", "end"))
+    rows_by_document: dict[str, list[int]] = {}
+    for row, name in enumerate(names):
+        rows_by_document.setdefault(name, []).append(row)
+    contexts = {}
+    for name, text in result.texts(list(rows_by_document)):
+        provisions = Provisions(text)
+        for row in rows_by_document[name]:
+            start, end = starts[row], ends[row]
+            before, after = _before(text, start, width), _after(text, end, width)
+            contexts[row] = Context(name, start, provisions.at(start), before, text[start:end], after)
+    return [contexts[row] for row in range(len(names))]
+
+
+def first_occurrences(result: Tables, terms: pa.Table, count: int) -> tuple[Counts, pa.Table]:
+    """Up to `count` occurrences of each row of `terms`, by document and offset, and the row of each."""
+    names = result.columns("documents", ["document"])["document"].unique().sort()
+    found = [np.zeros((4, 0), np.int64)]
+    found += [_first_of_each(chunk, count) for chunk in numbered_occurrences(result, terms, names)]
+    rows, document, starts, ends = _first_of_each(np.concatenate(found, axis=1), count)
+    return rows, pa.table({"document": names.take(document), "start": starts, "end": ends})
+
+
+def numbered_occurrences(result: Tables, terms: pa.Table, names: pa.Array) -> Iterator[Counts]:
+    """Chunk by chunk, four rows: the place in `terms`, the document's place in `names`, start and end."""
+    by_document = terms["document"].null_count < len(terms)
+    columns = ["language", "term", *["document"] * by_document]
+    wanted = {
+        key: row for row, key in enumerate(zip(*(terms[name].to_pylist() for name in columns), strict=True))
+    }
+    spellings = terms["term"].unique()
+    rows_by_language = {
+        code: np.array([*(wanted.get((code, term), -1) for term in spellings.to_pylist()), -1])
+        for code in terms["language"].unique().to_pylist()
+    }
+    for chunk in result.chunks("occurrences"):
+        spelling, document = _places(chunk["term"], spellings), _places(chunk["document"], names)
+        rows = np.full(len(chunk), -1)
+        if by_document:
+            chosen = np.flatnonzero(spelling >= 0)
+            keys = zip(*(chunk[name].take(chosen).to_pylist() for name in columns), strict=True)
+            rows[chosen] = [wanted.get(key, -1) for key in keys]
+        else:
+            language = _places(chunk["language"], pa.array(list(rows_by_language), pa.string()))
+            for at, own in enumerate(rows_by_language.values()):
+                rows = np.where(language == at, own[spelling], rows)
+        yield np.stack([rows, document, chunk["start"], chunk["end"]])[:, rows >= 0]
+
+
+def _places(encoded: pa.ChunkedArray, among: pa.Array) -> Counts:
+    """Where each value of a dictionary-encoded column is among some strings, or -1."""
+    column = encoded.unify_dictionaries().combine_chunks()
+    return pc.index_in(column.dictionary, among).fill_null(-1).to_numpy()[column.indices.to_numpy()]
+
+
+def _first_of_each(found: Counts, count: int) -> Counts:
+    """`found` has four rows: term, document, start and end. Each document's are in order already."""
+    order = np.argsort(found[0] << 32 | found[1], kind="stable")
+    return found[:, order[places_in_runs(found[0][order]) < count]]
+
+
+def _before(text: str, start: int, width: int) -> str:
+    stretch = text[max(0, start - width) : start]
+    line = stretch[max(stretch.rfind("\n"), stretch.rfind("\r")) + 1 :]
+    return "…" + line.partition(" ")[2] if len(line) == width and start > width else line
+
+
+def _after(text: str, end: int, width: int) -> str:
+    line = text[end : end + width].partition("\n")[0].partition("\r")[0]
+    return line.rpartition(" ")[0] + "…" if len(line) == width and end + width < len(text) else line

@@ -1,0 +1,112 @@
+"""A term with all that the result knows of it."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import pyarrow as pa
+
+from supergram.language.tokens.normal_forms import comparable
+from supergram.store.tables import Tables
+from supergram.termbase.exports.contexts import Context, contexts_of, first_occurrences
+
+_LONGEST_ACT = 120
+_COLUMNS = (
+    "term",
+    "language",
+    "document",
+    "kind",
+    "words",
+    "rank",
+    "score",
+    "frequency",
+    "documents",
+    "accepted",
+    "known",
+    "variants",
+)
+_ACT_NUMBER = re.compile(r".{0,80}?\d+/\d+(?:/[A-Z]{2,7})?")
+
+
+class Definition(NamedTuple):
+    text: str
+    document: str
+    provision: str | None
+    refers_elsewhere: bool
+
+
+@dataclass(slots=True, eq=False)
+class Entry:
+    """The first fields are those of `terms`. `definitions` are distinct in their wording."""
+
+    term: str
+    language: str
+    document: str | None
+    kind: str
+    words: int
+    rank: int
+    score: float
+    frequency: int
+    documents: int
+    accepted: bool
+    known: bool
+    variants: list[str]
+    abbreviations: list[str] = field(default_factory=list)
+    expansions: list[str] = field(default_factory=list)
+    definitions: list[Definition] = field(default_factory=list)
+    contexts: list[Context] = field(default_factory=list)
+    is_approved: bool = False
+
+
+class Forms:
+    """Finds entries by any of their forms, in a language or in one document's list."""
+
+    def __init__(self, entries: Iterable[Entry]) -> None:
+        self._entries: dict[tuple[str, str], list[Entry]] = defaultdict(list)
+        for entry in entries:
+            for form in {comparable(form) for form in (entry.term, *entry.variants)}:
+                self._entries[entry.language, form].append(entry)
+
+    def find(self, language: str, form: str, document: str | None = None) -> list[Entry]:
+        found = self._entries.get((language, comparable(form)), ())
+        return [entry for entry in found if None in (document, entry.document) or entry.document == document]
+
+
+def entries_of(result: Tables, terms: pa.Table, *, contexts: int, width: int) -> list[Entry]:
+    """An entry for each of some rows of `terms`, with its first contexts of `width` characters a side."""
+    entries = list(map(Entry, *(terms[name].to_pylist() for name in _COLUMNS)))
+    forms = Forms(entries)
+    for pair in result.abbreviations.sort_by([("documents", "descending")]).to_pylist():
+        for entry in forms.find(pair["language"], pair["expansion"], pair["document"]):
+            entry.abbreviations.append(pair["abbreviation"])
+        for entry in forms.find(pair["language"], pair["abbreviation"], pair["document"]):
+            if entry.term != entry.term.lower():  # The word "aid" does not stand for what "AID" does.
+                entry.expansions.append(pair["expansion"])
+    seen = set()
+    for row in result.definitions.to_pylist():
+        for entry in forms.find(row["language"], row["term"], row["document"]):
+            if (key := (entry, row["definition"].lower().rstrip(".;, "))) not in seen:
+                seen.add(key)
+                entry.definitions.append(
+                    Definition(row["definition"], row["document"], row["provision"], row["refers_elsewhere"])
+                )
+    if contexts:
+        rows, occurrences = first_occurrences(result, terms, contexts)
+        for row, context in zip(rows.tolist(), contexts_of(result, occurrences, width), strict=True):
+            entries[row].contexts.append(context)
+    return entries
+
+
+def acts_of(result: Tables) -> dict[str, str]:
+    """How each document is cited: an EU act by its kind and number, another by its title or its name."""
+    acts = {}
+    for row in result.columns("documents", ["document", "title", "celex"]).to_pylist():
+        name, title = row["document"], row["title"] or ""
+        if row["celex"]:
+            number = _ACT_NUMBER.match(title)
+            acts[name] = f"{number[0]} (CELEX {row['celex']})" if number else f"CELEX {row['celex']}"
+        else:
+            acts[name] = f"{title} ({name})" if 0 < len(title) <= _LONGEST_ACT and title != name else name
+    return acts

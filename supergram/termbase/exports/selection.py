@@ -1,0 +1,109 @@
+"""Which terms an export holds."""
+
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import date
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from supergram.arrays.types import Mask
+from supergram.language.tokens.normal_forms import comparable
+from supergram.model.errors import UsageError
+from supergram.reading.term_lists import read_term_list
+from supergram.store.tables import Tables
+from supergram.termbase.exports.concepts import equivalent_forms
+
+Path = str | os.PathLike[str]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Selection:
+    """By default the accepted terms. `top`, `all` or `decisions` replace that, and the rest narrow it."""
+
+    top: int | None = None
+    all: bool = False
+    decisions: Path | None = None
+    new_only: bool = False
+    known_terms: Path | None = None
+    since: date | str | None = None
+    language: str | None = None
+    document: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.top is not None and (self.all or self.top < 1):
+            raise UsageError("--top takes a number of 1 or more, and does not go with --all.")
+        if self.known_terms and not self.new_only:
+            raise UsageError("Here --known-terms is for --new-only.")
+
+    def rows(self, result: Tables) -> pa.Table:
+        """The main language first, and each list by rank."""
+        terms = result.terms
+        for column in ("language", "document"):
+            if (value := getattr(self, column)) and not len(
+                terms := terms.filter(pc.equal(terms[column], value))
+            ):
+                raise UsageError(f"--{column} {value}: the result has no such list.")
+        allowed = np.ones(len(terms), bool)
+        if self.decisions:
+            allowed &= _among(terms, _approved(self.decisions))
+        chosen = allowed.copy()
+        if self.top:
+            chosen &= terms["rank"].to_numpy() <= self.top
+        elif not (self.all or self.decisions):
+            chosen &= terms["accepted"].to_numpy()
+        if self.new_only:
+            chosen &= ~self._known(result, terms)
+        if self.since:
+            chosen &= _among(terms, _changed_since(result, self.since))
+        chosen |= allowed & _among(terms, _equivalents_of(result, terms.filter(chosen)))
+        return result.largest_language_first(terms.filter(chosen))
+
+    def _known(self, result: Tables, terms: pa.Table) -> Mask:
+        if self.known_terms:
+            listed = read_term_list(self.known_terms)
+            return _among(terms, ((one.language, one.term) for one in listed if one.verdict is not False))
+        if not result.run["settings"]["known_terms"]:
+            raise UsageError("--new-only needs your term base. Pass --known-terms FILE.")
+        return terms["known"].to_numpy()
+
+
+def _approved(path: Path) -> list[tuple[str | None, str]]:
+    listed = read_term_list(path)
+    if all(one.verdict is None for one in listed):
+        raise UsageError(f"{path}: it has no `decision` column. Download the decisions from the report.")
+    return [(one.language, one.term) for one in listed if one.verdict]
+
+
+def _changed_since(result: Tables, since: date | str) -> list[tuple[str | None, str]]:
+    changes = result.changes_since(since).select(["change", "language", "term"]).to_pylist()
+    return [(row["language"], row["term"]) for row in changes if row["change"] in ("new", "redefined")]
+
+
+def _equivalents_of(result: Tables, terms: pa.Table) -> list[tuple[str | None, str]]:
+    groups = [[(code, term) for code, (term, _) in group.items()] for group in equivalent_forms(result)]
+    present = {form for forms in _forms(terms) for form in forms} if groups else set()
+    return [
+        form
+        for group in groups
+        if any((code, comparable(term)) in present for code, term in group)
+        for form in group
+    ]
+
+
+def _among(terms: pa.Table, listed: Iterable[tuple[str | None, str]]) -> Mask:
+    """Which terms have one of the listed forms. A form with no language serves for any."""
+    if not (wanted := {(code, comparable(term)) for code, term in listed}):
+        return np.zeros(len(terms), bool)
+    return np.array(
+        [any(form in wanted or (None, form[1]) in wanted for form in forms) for forms in _forms(terms)], bool
+    )
+
+
+def _forms(terms: pa.Table) -> Iterable[list[tuple[str, str]]]:
+    for code, term, variants in zip(
+        *(terms[name].to_pylist() for name in ("language", "term", "variants")), strict=True
+    ):
+        yield [(code, comparable(form)) for form in (term, *variants)]
