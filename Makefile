@@ -9,10 +9,11 @@ PROCESSES ?= auto
 PEERS ?= build/peers
 FLINK_VERSION ?= 1.20
 BEAM_VERSION ?= 2.79.0
+PRISM ?= build/prism-$(BEAM_VERSION)/prism
 FLINK_SERVER = beam-runners-flink-$(FLINK_VERSION)-job-server
 FLINK_JAR ?= build/flink/$(FLINK_SERVER)-$(BEAM_VERSION).jar
 
-.PHONY: run test test-lowest test-browser test-cloud test-flink test-portable flink-jar lint bench bench-extractors bench-scale bench-features quality clean
+.PHONY: run test test-lowest test-browser test-cloud test-prism test-flink flink-jar lint bench bench-extractors bench-scale bench-features quality clean
 
 run: $(VENV)/.product
 	$(BIN)/supergram extract examples/sample-act.txt -o out
@@ -36,13 +37,16 @@ $(VENV)-lowest/.installed: setup.py requirements.txt
 test-browser: $(VENV)/.browser
 	$(BIN)/pytest -q tests/browser
 
-# Needs Java, and Maven unless FLINK_JAR names a job server. SUPERGRAM_FULL=1 adds a real corpus.
-test-flink: $(VENV)/.dev flink-jar
-	FLINK_JAR="$(FLINK_JAR)" $(BIN)/pytest -q tests/flink -k "not stand_in"
+# Needs Go 1.26, unless PRISM names the program. SUPERGRAM_FULL=1 adds a real corpus.
+test-prism: $(VENV)/.dev $(PRISM)
+	PRISM="$(PRISM)" $(BIN)/pytest -q tests/cluster -k "not flink"
 
-# The same tests on Beam's job server in Python, which needs neither.
-test-portable: $(VENV)/.dev
-	$(BIN)/pytest -q tests/flink -k stand_in
+build/prism-%/prism:
+	GOBIN="$(abspath $(@D))" go install github.com/apache/beam/sdks/v2/go/cmd/prism@v$*
+
+# The same tests. Needs Java, and Maven unless FLINK_JAR names a job server.
+test-flink: $(VENV)/.dev flink-jar
+	FLINK_JAR="$(FLINK_JAR)" $(BIN)/pytest -q tests/cluster -k "not prism"
 
 flink-jar:
 	test -f "$(FLINK_JAR)" || mvn --batch-mode --quiet dependency:copy -DoutputDirectory=build/flink \

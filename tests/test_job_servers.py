@@ -1,13 +1,17 @@
-"""What the command says about a job server before it starts one. tests/flink runs jobs on them."""
+"""What the command says about a job server before it starts one. tests/cluster runs jobs on them."""
 
+import subprocess
+import sys
 from unittest.mock import Mock
 
 import pytest
 from apache_beam.options.pipeline_options import FlinkRunnerOptions, PipelineOptions
 
+import transforms
 from pipeline.jobs.batch_job import run_to_the_end
 from pipeline.runners.beam_options import make_pipeline
 from supergram.model.errors import UsageError
+from tests.conftest import ROOT
 
 
 @pytest.mark.parametrize(
@@ -39,3 +43,11 @@ def test_ctrl_c_cancels_a_batch_job_and_leaves_a_stream_running(streaming, cance
     with pytest.raises(KeyboardInterrupt):
         run_to_the_end(pipeline)
     assert job.cancel.call_count == cancellations
+
+
+def test_the_package_imports_none_of_its_modules_since_a_workers_threads_would_deadlock():
+    program = (
+        "import sys, transforms; print([name for name in sys.modules if name.startswith('transforms.')])"
+    )
+    assert subprocess.check_output([sys.executable, "-c", program], cwd=ROOT, text=True) == "[]\n"
+    assert [getattr(transforms, name).__name__ for name in transforms.__all__] == transforms.__all__

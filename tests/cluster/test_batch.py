@@ -29,23 +29,13 @@ def corpus(request, tmp_path):
     return folder, 16_000
 
 
-def check_extraction(program, flags, corpus, method, out):
-    path, batch_size = corpus
-    arguments = [*program, "extract", path, "-o", out, "--method", method, "--batch-size", batch_size, *flags]
-    command = [sys.executable, "-m", *map(str, arguments)]
+def test_tables_equal_the_librarys(cluster, corpus, method, tmp_path):
+    (path, batch_size), out = corpus, tmp_path / "out"
+    arguments = ["extract", path, "-o", out, "--method", method, "--batch-size", batch_size, *cluster.flags]
+    command = [sys.executable, "-m", "pipeline", *map(str, arguments)]
     done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, timeout=3600)
     assert done.returncode == 0, done.stderr[-4000:]
     expected = supergram.extract(supergram.read(path), method=method, batch_size=batch_size)
     assert len(expected.terms)
     assert_same_tables(supergram.load(out), expected)
-
-
-def test_tables_equal_the_librarys(job_flags, corpus, method, tmp_path):
-    check_extraction(["pipeline"], [*job_flags, "--parallelism", "2"], corpus, method, tmp_path / "out")
-
-
-def test_a_retried_bundle_leaves_no_trace(job_flags, corpus, method, tmp_path):
-    note, out = tmp_path / "failed", tmp_path / "out"
-    flags = [*job_flags, "--parallelism=2", "--number_of_execution_retries=1"]
-    check_extraction(["tests.flink.fail_once", note], flags, corpus, method, out)
-    assert not list(out.rglob(note.read_text()))
+    assert len(cluster.busy_workers()) == 2

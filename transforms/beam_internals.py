@@ -1,0 +1,18 @@
+"""Every private name of Beam's that we use. tests/test_beam_internals.py tries each one."""
+
+import apache_beam as beam
+from apache_beam.options.pipeline_options import DirectOptions
+from apache_beam.runners.portability.fn_api_runner import FnApiRunner
+from apache_beam.transforms.environments import EmbeddedPythonEnvironment
+
+
+def runs_in_process(pipeline: beam.Pipeline) -> bool:
+    """Whether all workers are threads of this process, and no bundle runs twice."""
+    # The local runner takes other workers, and repeats, from its options or from its constructor.
+    runner, direct = pipeline.runner, pipeline.options.view_as(DirectOptions)
+    return (
+        isinstance(runner, FnApiRunner)
+        and direct.direct_running_mode == "in_memory"
+        and isinstance(runner._default_environment, EmbeddedPythonEnvironment)
+        and not (direct.direct_runner_bundle_repeat or runner._bundle_repeat)
+    )
