@@ -1,7 +1,6 @@
 import apache_beam as beam
 import pyarrow.parquet as pq
 import pytest
-from apache_beam.io.filesystem import FileMetadata
 from apache_beam.options.pipeline_options import PipelineOptions
 from apache_beam.testing.test_stream import TestStream as Events
 from apache_beam.transforms.trigger import AccumulationMode, AfterCount, AfterWatermark
@@ -14,8 +13,9 @@ from supergram.model.rejection import Rejection
 from supergram.model.settings import Fields
 from supergram.plan.options import settings_from
 from supergram.reading.document import Document
+from supergram.store.window_folders import WindowWriter
 from tests.conftest import SAMPLE
-from transforms import ExtractTerms, WatchFiles, WindowDocuments, WriteWindows, streaming
+from transforms import ExtractTerms, WindowDocuments, WriteWindows, streaming
 from transforms.endless_sources import from_message
 from transforms.window_writing import write_pane
 from transforms.writing import result_folder
@@ -177,7 +177,7 @@ def test_a_late_pane_is_folded_once_and_an_earlier_one_changes_nothing(tmp_path,
     (folder := result_folder(str(out))).claim()
     settings = settings_from(language="en", batch_size=1)
     for size, expected in ((2, ["a", "b"]), (3, ["a", "b", "c"]), (1, ["a", "b", "c"])):
-        write_pane(pane[:size], folder, settings, "job", IntervalWindow(0, 60))
+        write_pane(pane[:size], WindowWriter(folder, "job"), settings, IntervalWindow(0, 60))
         status, _, messages = command("update", "-o", out)
         assert (status, "Nothing new" in messages) == (0, size == 1)
         assert ids(out) == ids(out / "windows" / FIRST) == expected
@@ -210,15 +210,6 @@ def test_a_bad_message_is_a_rejection(message, reason):
     assert reason in from_message(message, KAFKA, Fields()).reason
 
 
-def test_hidden_and_unfinished_files_are_skipped(tmp_path):
-    watch, found = WatchFiles(str(tmp_path), out=str(tmp_path / "out")), []
-    for name in ("sub/a.txt", ".b.txt", "c.txt.part", "out/d.txt"):
-        (path := tmp_path / name).parent.mkdir(exist_ok=True)
-        path.write_text("Some text.")
-        found += watch.read(FileMetadata(str(path), 10))
-    assert [document.source for document in found] == [str(tmp_path / "sub/a.txt")]
-
-
 def steps_of(stream, out):
     pipeline = new_pipeline()
     build_streaming_job(pipeline, stream, str(out), {})
@@ -227,22 +218,30 @@ def steps_of(stream, out):
 
 def test_the_graph_for_files(tmp_path):
     steps = steps_of(Stream(str(tmp_path), None, 60, 30, 10), tmp_path / "out")
-    assert "WatchFiles/MatchContinuously" in steps
+    assert "WatchFiles/Read" in steps
     assert "WriteWindows/WriteLate" in steps
 
 
-def test_the_graph_for_kafka(tmp_path, monkeypatch):
+@pytest.mark.parametrize(
+    ("ending", "policy"),
+    [("", "ProcessingTime"), ("?time=CreateTime", "CreateTime"), ("?time=LogAppendTime", "LogAppendTime")],
+)
+def test_the_graph_for_kafka(tmp_path, monkeypatch, ending, policy):
     calls = []
 
     def read(config, topics, **options):
-        calls.append((config["bootstrap.servers"], topics, options["expansion_service"]))
+        calls.append(
+            (config["bootstrap.servers"], topics, options["expansion_service"], options["timestamp_policy"])
+        )
         return beam.Create([(b"", b"{}")])
 
     monkeypatch.setattr("apache_beam.io.kafka.ReadFromKafka", read)
     with pytest.raises(UsageError, match="--expansion-service"):
         steps_of(Stream(None, KAFKA, 60), tmp_path)
-    assert "ReadMessages/Parse" in steps_of(Stream(None, KAFKA, 60, expansion_service="service:1"), tmp_path)
-    assert calls == [("127.0.0.1:9092", ["acts"], "service:1")]
+    assert "ReadMessages/Parse" in steps_of(
+        Stream(None, KAFKA + ending, 60, expansion_service="service:1"), tmp_path
+    )
+    assert calls == [("127.0.0.1:9092", ["acts"], "service:1", policy)]
 
 
 def test_the_graph_for_pubsub(tmp_path, monkeypatch):

@@ -10,6 +10,8 @@ import pytest
 import supergram
 from pipeline.jobs.watch_job import Watcher
 from pipeline.runners.beam_options import make_pipeline
+from supergram.store import window_folders
+from supergram.store.window_folders import WindowWriter
 from tests.conftest import ROOT
 from tests.tables import by_term, rows
 from transforms.writing import result_folder
@@ -46,6 +48,13 @@ def test_each_window_has_its_terms_and_the_corpus_stays_current(tmp_path, start)
     assert by_term(supergram.load(tmp_path / "out")) == {"red fox": 3, "grey owl": 2}
 
 
+def test_a_clock_that_was_set_back_replaces_no_window(tmp_path, start):
+    for name in ("a.txt", "b.txt"):
+        (tmp_path / "in" / name).write_text(f"red fox. red fox. {name}")
+        close(start(), 2)
+    assert windows(tmp_path) == {"19700101T000002Z": ["a.txt"], "19700101T000002Z-2": ["b.txt"]}
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux tells whether a file is open for writing")
 def test_a_file_that_is_being_copied_waits(tmp_path, start):
     watcher = start()
@@ -59,10 +68,11 @@ def test_a_file_that_is_being_copied_waits(tmp_path, start):
     assert by_term(supergram.load(tmp_path / "out")) == {"red fox": 2}
 
 
-def test_a_crash_between_commit_and_publishing_loses_and_repeats_nothing(tmp_path, start, monkeypatch):
+@pytest.mark.parametrize("step", [(WindowWriter, "write"), (window_folders, "totals_of"), (os, "rename")])
+def test_a_crash_after_the_commit_loses_and_repeats_nothing(tmp_path, start, monkeypatch, step):
     (tmp_path / "in/a.txt").write_text("red fox. red fox.")
     with monkeypatch.context() as patch:
-        patch.setattr(os, "rename", lambda *_: sys.exit())
+        patch.setattr(*step, lambda *_: sys.exit())
         with pytest.raises(SystemExit):
             close(start(), 0)
     close(start(), 2)

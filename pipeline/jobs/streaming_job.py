@@ -39,7 +39,9 @@ def build_streaming_job(pipeline: beam.Pipeline, stream: Stream, out: str, optio
     FileSystems.set_options(pipeline.options)
     folder, is_real = result_folder(out), not is_dry_run(pipeline.options)
     settings = folder.settings_with(options) if is_real else settings_from(**options)
-    windows = WindowDocuments(stream.window, stream.every, stream.allowed_lateness)
+    windows = WindowDocuments(
+        stream.window, stream.every, stream.allowed_lateness, never_late=bool(stream.folder)
+    )
     if stream.folder:
         interval = min((stream.every or stream.window) / 4, _LONGEST_POLL)
         documents = pipeline | WatchFiles(stream.folder, settings.fields, interval, out)

@@ -15,19 +15,21 @@ from typing import Any
 import apache_beam as beam
 
 from pipeline.jobs.batch_job import fill_generation
-from pipeline.jobs.settling import Settling
 from pipeline.jobs.update_job import Request, run_update_job
 from supergram.files.systems import LocalFiles
 from supergram.model.errors import SupergramError
-from supergram.model.folder_names import GENERATIONS, WINDOWS, window_name
+from supergram.model.folder_names import GENERATIONS, window_name
 from supergram.model.rejection import Rejection
 from supergram.model.settings import Settings
+from supergram.plan.options import updated_settings
+from supergram.reading.settling import Settling
 from supergram.reading.sources import Source, find_sources
 from supergram.store.changes import Difference
 from supergram.store.folder import ResultFolder
 from supergram.store.generation import Generation
 from supergram.store.manifest import generation_of
 from supergram.store.stored_batches import Unit
+from supergram.store.window_folders import WindowWriter, chunks_in
 from supergram.termbase.result import Result, load
 from transforms.batching import StoredBatch
 
@@ -120,21 +122,22 @@ class Watcher:
             chunks = difference.new.chunks_of("documents", difference.added["document"].unique())
             files = [f"{staging.path}/documents/{staging.write('documents', chunk).file}" for chunk in chunks]
             batches = [StoredBatch.of_units([Unit(0, {"documents": path})], 1) for path in files]
-            manifest = fill_generation(
-                self._new_pipeline(), own, settings, [], [], others=batches, keep_segments=False
-            )
-            own.write_manifest(manifest | {"folded": True})
+            fill_generation(self._new_pipeline(), own, settings, [], [], others=batches, keep_segments=False)
 
     def _publish(self) -> None:
-        """Move out the window that the committed generation holds. A restart does this if a crash did not."""
+        """Write the window that the committed generation holds. A restart does this if a crash did not."""
         if not (manifest := self._folder.manifest()):
             return
-        generation = f"{GENERATIONS}/{generation_of(manifest)}"
-        pending, windows = f"{self._folder.path}/{generation}/{_PENDING}", f"{self._folder.path}/{WINDOWS}"
-        for name in os.listdir(pending) if os.path.isdir(pending) else ():
-            os.makedirs(windows, exist_ok=True)
-            taken = sum(other.startswith(name) for other in os.listdir(windows))  # If the clock was set back.
-            os.rename(f"{pending}/{name}", f"{windows}/{name}" + f"-{taken + 1}" * bool(taken))
+        generation, files = generation_of(manifest), self._folder.files
+        pending = f"{self._folder.path}/{GENERATIONS}/{generation}/{_PENDING}"
+        writer = WindowWriter(self._folder, generation, folded=True)
+        for name in files.names(pending):
+            window = ResultFolder(f"{pending}/{name}")
+            if own := window.manifest():
+                writer.write(name, chunks_in(window, own), updated_settings(own["settings"]))
+        if files.exists(pending):
+            os.rename(pending, f"{pending}-written")  # A crash must not leave half of it pending.
+            files.remove(f"{pending}-written")
 
 
 @contextmanager

@@ -35,6 +35,7 @@ Consume = Callable[[Document], Iterable[T]]
 
 # Raise it when a reader gives another text than before. The next update then reads every file again.
 READER_VERSION = 2
+PARTLY_READ = " What came before that was read."
 
 _HEAD_BYTES = 1024
 _DAMAGE: tuple[Any, ...] = (
@@ -83,7 +84,7 @@ class _Reading(Generic[T]):
                 raise UnreadableError("it is empty.")
         except Exception as error:  # Parsers raise anything, and one bad file must never sink the run.
             reason = _reason(error, self.raw.failure)
-            yield Rejection(file.source, reason + " What came before that was read." * found_anything)
+            yield Rejection(file.source, reason + PARTLY_READ * found_anything)
 
     def _read(self, file: InputFile, path: PurePosixPath, depth: int) -> Iterator[T | Rejection | None]:
         """None stands for a file that is no document and no fault."""
