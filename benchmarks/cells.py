@@ -20,7 +20,7 @@ import supergram
 from benchmarks.commands import SAMPLE
 from benchmarks.measure import BYTES_PER_RSS_UNIT
 from pipeline.cli import main as command
-from pipeline.cli.process import skip_optional_imports, tune_process
+from pipeline.cli.process import tune_process
 from supergram.methods import METHODS
 from supergram.termbase.exports.writers import WRITERS
 
@@ -154,7 +154,6 @@ def cells_of(
 def main(order: Path) -> None:
     """Replaces the arguments of `cells_of`, in a JSON file, by its answer."""
     tune_process()
-    skip_optional_imports()
     order.write_text(json.dumps(list(cells_of(**json.loads(order.read_text())))))
 
 

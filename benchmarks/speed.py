@@ -18,8 +18,8 @@ from benchmarks.peers import PEERS
 
 METHODS = ("blend", "cps2")
 # The library's tables are put together on first use, so the largest is asked for.
-_LIBRARY = """import sys, pipeline.process as process
-process.tune_process(), process.skip_optional_imports()
+_LIBRARY = """import sys, pipeline.cli.process as process
+process.tune_process()
 import supergram
 supergram.extract(supergram.read(*sys.argv[2:]), method=sys.argv[1]).occurrences"""
 

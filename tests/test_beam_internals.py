@@ -7,7 +7,7 @@ from apache_beam.runners.portability.fn_api_runner import FnApiRunner
 from apache_beam.runners.portability.portable_runner import PortableRunner
 from apache_beam.transforms.environments import EmbeddedPythonGrpcEnvironment
 
-from transforms.beam_internals import runs_in_process
+from transforms.beam_internals import file_system_options, runs_in_process
 
 
 @pytest.mark.parametrize(
@@ -23,3 +23,9 @@ from transforms.beam_internals import runs_in_process
 )
 def test_only_the_plain_local_runner_runs_in_process(runner, flags, expected):
     assert runs_in_process(beam.Pipeline(runner, PipelineOptions(flags))) is expected
+
+
+def test_a_pipeline_gives_its_options_to_the_file_systems():
+    pipeline = beam.Pipeline(FnApiRunner(), PipelineOptions(["--s3_region_name=eu-west-3"]))
+    assert file_system_options().get_all_options()["s3_region_name"] == "eu-west-3"
+    assert file_system_options() is pipeline.options

@@ -1,7 +1,8 @@
 """Every private name of Beam's that we use. tests/test_beam_internals.py tries each one."""
 
 import apache_beam as beam
-from apache_beam.options.pipeline_options import DirectOptions
+from apache_beam.io.filesystems import FileSystems
+from apache_beam.options.pipeline_options import DirectOptions, PipelineOptions
 from apache_beam.runners.portability.fn_api_runner import FnApiRunner
 from apache_beam.transforms.environments import EmbeddedPythonEnvironment
 
@@ -16,3 +17,8 @@ def runs_in_process(pipeline: beam.Pipeline) -> bool:
         and isinstance(runner._default_environment, EmbeddedPythonEnvironment)
         and not (direct.direct_runner_bundle_repeat or runner._bundle_repeat)
     )
+
+
+def file_system_options() -> PipelineOptions | None:
+    """The options of the pipeline that this process last made, or works for."""
+    return FileSystems._pipeline_options

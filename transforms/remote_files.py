@@ -1,116 +1,151 @@
-"""Remote paths, such as gs:// and s3://, through Beam's file systems."""
+"""Remote paths, such as gs:// and s3://, made to act like those on a disk."""
 
 import errno
-import glob
+import io
 import re
+import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
-from importlib import import_module
-from typing import BinaryIO, cast
+from typing import Any, BinaryIO, cast
 
-from apache_beam.io.filesystem import CompressionTypes, FileSystem
-from apache_beam.io.filesystems import FileSystems
-from apache_beam.options.pipeline_options import PipelineOptions
-from apache_beam.options.value_provider import RuntimeValueProvider
+from apache_beam.io.filesystem import FileSystem
 
 from supergram.files.systems import FileInfo, Files, LocalFiles, is_remote
-from supergram.model.errors import UsageError
-
-# Beam registers these file systems even when their clients are missing.
-_CLIENTS = {"s3": ("boto3", "aws"), "gs": ("google.cloud.storage", "gcp")}
+from transforms.object_stores import delete_all, require_support, store_of
 
 
 class BeamFiles:
     def open(self, path: str) -> BinaryIO:
         with _as_os_error(path):
-            return _system(path).open(path, compression_type=CompressionTypes.UNCOMPRESSED)
+            file = store_of(path).open(path, "rb")
+            file.seek(0)  # Only this makes GCS look for the file.
+        return io.BufferedReader(_RemoteFile(file, path))
 
     def create(self, path: str) -> BinaryIO:
         """Write at least one byte: Beam cannot make an empty object in S3."""
         with _as_os_error(path):
-            return _system(path).create(path, compression_type=CompressionTypes.UNCOMPRESSED)
+            return cast("BinaryIO", _RemoteFile(store_of(path).open(path, "wb"), path))
 
     def exists(self, path: str) -> bool:
+        """Only a file does. A folder is no more than the start of its files' names."""
+        if path.endswith("/") or "/" not in path.partition("://")[2]:
+            return False
         with _as_os_error(path):
-            return cast("bool", _system(path).exists(path))
+            return store_of(path).exists(path)
 
     def is_folder(self, path: str) -> bool:
-        return "*" not in path and any(self._below(path, limit=1))
+        return any(file.path != _inside(path) for file in _listing(_inside(path)))
 
     def names(self, folder: str) -> set[str]:
-        return {file.path[len(folder.rstrip("/")) + 1 :].partition("/")[0] for file in self._below(folder)}
+        return {file.path.removeprefix(_inside(folder)).partition("/")[0] for file in _files(_inside(folder))}
 
     def walk(self, folder: str) -> Iterator[FileInfo]:
-        folder = folder.rstrip("/")
-        for file in self._below(folder):
-            if "/." not in file.path.removeprefix(folder).rpartition("/")[0]:
+        for file in _files(_inside(folder)):
+            if "/." not in file.path.removeprefix(folder.rstrip("/")).rpartition("/")[0]:
                 yield file
 
     def match(self, pattern: str) -> Iterator[FileInfo]:
         """As on a disk: a name goes before a glob, `**/` may be no folder, and a folder gives its files."""
-        if not pattern.partition("://")[2].partition("/")[2] or pattern.endswith("/"):
-            pattern = f"{pattern.rstrip('/')}/*"
-        if named := self._listing(glob.escape(pattern)):
-            return iter(named)
+        if self.exists(pattern):
+            with _as_os_error(pattern):
+                store = store_of(pattern)
+                return iter([_info(pattern, store.size(pattern), store.last_updated(pattern))])
         fixed = re.split(r"[*?\[]", pattern)[0]
-        if fixed == pattern:
-            return iter(())
-        pieces = (FileSystem.translate_pattern(piece) for piece in pattern.split("**/"))
+        if fixed == pattern or self.is_folder(pattern):
+            return self.walk(pattern)
+        pieces = (FileSystem.translate_pattern(piece) for piece in pattern.rstrip("/").split("**/"))
         body = "(?:.*/)?".join(piece.removeprefix("(?ms)").removesuffix(r"\Z") for piece in pieces)
         wanted = re.compile(f"{body}(?:/.*)?", re.DOTALL)
-        return (file for file in self._listing(f"{fixed}**") if wanted.fullmatch(file.path))
+        return (file for file in _files(fixed) if wanted.fullmatch(file.path))
 
     def share(self, path: str, new_path: str) -> None:
         with _as_os_error(path):
-            _system(path).copy([path], [new_path])
+            store_of(path).copy(path, new_path)
 
     def remove(self, path: str) -> None:
-        if paths := [path] if self.exists(path) else [file.path for file in self._below(path)]:
+        if paths := [path] if self.exists(path) else [file.path for file in _listing(_inside(path))]:
             with _as_os_error(path):
-                _system(path).delete(paths)
-
-    def _below(self, folder: str, limit: int | None = None) -> list[FileInfo]:
-        # The `?` leaves out the empty object by which a console marks the folder itself.
-        return self._listing(f"{glob.escape(folder.rstrip('/'))}/?**", limit, keep_folders=bool(limit))
-
-    def _listing(self, pattern: str, limit: int | None = None, keep_folders: bool = False) -> list[FileInfo]:
-        with _as_os_error(pattern.removesuffix("/?**")):
-            (matched,) = _system(pattern).match([pattern], [limit])
-        return [
-            FileInfo(file.path, file.size_in_bytes, f"{file.size_in_bytes}-{file.last_updated_in_seconds}")
-            for file in matched.metadata_list
-            if keep_folders or not file.path.endswith("/")
-        ]
+                delete_all(paths)
 
 
 def files_for(path: str) -> Files:
     if not is_remote(path):
         return LocalFiles()
-    if client := _CLIENTS.get(path.partition("://")[0]):
-        module, extra = client
-        try:
-            import_module(module)
-        except ImportError as error:
-            raise UsageError(
-                f"{path}: needs the {extra} extra: pip install '.[{extra}]' in a checkout."
-            ) from error
-    try:
-        _system(path)
-    except (ValueError, RuntimeError, ImportError) as error:
-        raise UsageError(f"{path}: Beam has no file system installed for this. See docs/scale.md.") from error
+    require_support(path)
     return BeamFiles()
 
 
-def _system(path: str) -> FileSystem:
-    # Outside a pipeline there are no options, which S3 refuses. With empty ones, it reads the environment.
-    if not (FileSystems._pipeline_options or RuntimeValueProvider.runtime_options):
-        FileSystems.set_options(PipelineOptions([]))
-    system = FileSystems.get_filesystem(path)
-    if system.scheme() == "s3":
-        from transforms.s3 import SharedS3
+class _RemoteFile(io.RawIOBase):
+    """An open file whose every failure is an OSError."""
 
-        return SharedS3(FileSystems._pipeline_options or RuntimeValueProvider.runtime_options)
-    return system
+    def __init__(self, file: BinaryIO, path: str) -> None:
+        self._file, self._path = file, path
+
+    def readable(self) -> bool:
+        return self._file.readable()
+
+    def writable(self) -> bool:
+        return self._file.writable()
+
+    def seekable(self) -> bool:
+        return self._file.seekable()
+
+    def tell(self) -> int:
+        return self._file.tell()
+
+    def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
+        with _as_os_error(self._path):
+            return self._file.seek(offset, whence)
+
+    def readall(self) -> bytes:
+        with _as_os_error(self._path):
+            return self._file.read()
+
+    def readinto(self, buffer: Any) -> int:
+        with _as_os_error(self._path):
+            data = self._file.read(len(buffer))
+        buffer[: len(data)] = data
+        return len(data)
+
+    def write(self, data: Any) -> int:
+        with _as_os_error(self._path):
+            return self._file.write(data)
+
+    def close(self) -> None:
+        self.__exit__(None, None, None)
+
+    def __exit__(self, *failure: Any) -> None:
+        """Told of a failure, GCS gives an upload up. Closing would publish what there is of it."""
+        if not self.closed:
+            super().close()
+            with _as_os_error(self._path):
+                try:
+                    self._file.__exit__(*failure)
+                except Exception as error:
+                    # The file tries again when it is collected. That must be now: later, it could
+                    # publish a manifest whose tables we have removed.
+                    traceback.clear_frames(error.__traceback__)
+                    del self._file
+                    raise
+
+
+def _inside(folder: str) -> str:
+    return f"{folder.rstrip('/')}/"
+
+
+def _files(prefix: str) -> Iterator[FileInfo]:
+    """Without the empty objects by which a console marks folders."""
+    return (file for file in _listing(prefix) if not file.path.endswith("/"))
+
+
+def _listing(prefix: str) -> Iterator[FileInfo]:
+    with _as_os_error(prefix.rstrip("/")):
+        for path, (size, updated) in store_of(prefix).list_files(prefix, with_metadata=True):
+            yield _info(path, size, updated)
+
+
+def _info(path: str, size: int, updated: float) -> FileInfo:
+    return FileInfo(path, size, f"{size}-{updated}")
 
 
 @contextmanager
@@ -118,11 +153,17 @@ def _as_os_error(path: str) -> Iterator[None]:
     """Each store's client has errors of its own, and Beam nests them in others."""
     try:
         yield
+    except MemoryError:
+        raise
     except Exception as error:
         cause: BaseException = error
         while details := getattr(cause, "exception_details", None):
             cause = next(iter(details.values()))
-        if isinstance(cause, FileNotFoundError):
+        # A failed upload to GCS has its status only in the response.
+        status = getattr(cause, "code", None) or getattr(
+            getattr(cause, "response", None), "status_code", None
+        )
+        if isinstance(cause, FileNotFoundError) or status == 404:
             raise FileNotFoundError(errno.ENOENT, "No such file or bucket", path) from None
         problem = OSError(errno.EIO, str(getattr(cause, "message", None) or cause).rstrip("."), path)
         raise problem from None

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from importlib import import_module
 from typing import NoReturn
 
-from pipeline.cli.process import skip_optional_imports, tune_process
+from pipeline.cli.process import tune_process
 from pipeline.cli.terminal import printable
 from supergram import __version__
 from supergram.model.errors import SupergramError, UsageError
@@ -52,7 +52,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 def run() -> NoReturn:
     tune_process()
-    skip_optional_imports()
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that temporary files are removed.
     status = main()

@@ -1,10 +1,9 @@
-"""Settings that only the owner of the process may make. Together they save about a second of each run."""
+"""Settings that only the owner of the process may make."""
 
 import ctypes
 import gc
 import os
 import sys
-from importlib.abc import MetaPathFinder
 
 from pipeline.runners.machine import cores
 
@@ -24,14 +23,3 @@ def tune_process() -> None:
         mallopt(_M_TRIM_THRESHOLD, 128 << 20)
         # Each stage starts new threads, which would each get a heap of their own to fill.
         mallopt(_M_ARENA_MAX, max(cores() // 2, 1))
-
-
-def skip_optional_imports() -> None:
-    """Beam, Arrow, numba and NLTK each import these if they can, for features that a job never uses."""
-    sys.meta_path.insert(0, _AsIfNotInstalled())
-
-
-class _AsIfNotInstalled(MetaPathFinder):
-    def find_spec(self, name: str, *_: object, **__: object) -> None:
-        if name in ("bson", "cffi", "pandas", "scipy", "sklearn"):
-            raise ModuleNotFoundError(f"No module named {name!r}", name=name)

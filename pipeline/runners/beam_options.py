@@ -1,14 +1,11 @@
 """Beam's own options on our command line, and the runner that they choose."""
 
 import argparse
-from typing import Any
 
 import apache_beam as beam
 from apache_beam.options.pipeline_options import DirectOptions, PipelineOptions, StandardOptions
-from apache_beam.options.pipeline_options import _BeamArgumentParser as BeamParser
 from apache_beam.runners.portability.fn_api_runner import FnApiRunner
 from apache_beam.runners.runner import create_runner
-from apache_beam.transforms.core import CallableWrapperDoFn
 
 from pipeline.runners.dataflow import prepare_for_dataflow, short_name
 from pipeline.runners.machine import cores
@@ -18,14 +15,11 @@ from supergram.model.errors import UsageError
 _LOCAL_RUNNERS = ("direct", "switchingdirect", "fnapi")
 # Beam downloads the job server of each of these, unless this option says where it is.
 _JOB_SERVERS = {"flink": "flink_job_server_jar", "spark": "spark_job_server_jar", "prism": "prism_location"}
-_views: dict[type[PipelineOptions], tuple[Any, PipelineOptions]] = {}
 
 
 def split_off_beam_flags(arguments: list[str], ours: argparse.ArgumentParser) -> tuple[list[str], list[str]]:
     """Beam's flags with their values, and everything else."""
-    theirs = BeamParser(allow_abbrev=False, add_help=False, exit_on_error=False)
-    for options in {options.__name__: options for options in PipelineOptions.__subclasses__()}.values():
-        options._add_argparse_args(theirs)
+    theirs = _beams_parser()
     flags: list[str] = []
     rest: list[str] = []
     # To Beam, --dry_run takes a value.
@@ -51,6 +45,13 @@ def split_off_beam_flags(arguments: list[str], ours: argparse.ArgumentParser) ->
     return flags, rest
 
 
+def _beams_parser() -> argparse.ArgumentParser:
+    parsers: list[argparse.ArgumentParser] = []
+    PipelineOptions([]).get_all_options(add_extra_args_fn=parsers.append)
+    parsers[0].exit_on_error = False
+    return parsers[0]
+
+
 def is_local(runner: str | None) -> bool:
     return short_name(runner) in _LOCAL_RUNNERS
 
@@ -69,21 +70,8 @@ def _require_job_server(runner: str, options: PipelineOptions) -> None:
         raise UsageError(f"{needed}, or --{option} PATH to start one. Supergram does not download it.")
 
 
-class _Options(PipelineOptions):
-    """Beam asks for 700 views while it builds our graph, and builds an argument parser for each."""
-
-    def view_as(self, cls: type[PipelineOptions]) -> Any:
-        # A view shares its values with these options, so one of each kind is enough.
-        values = self._all_options
-        if _views.get(cls, (None,))[0] is not values:
-            _views[cls] = values, super().view_as(cls)
-        return _views[cls][1]
-
-
 def make_pipeline(flags: list[str], workers: int | None) -> beam.Pipeline:
-    # Beam seeks state and timers in all 30 methods of each step, 8 times over. A function has only one.
-    CallableWrapperDoFn.__dir__ = lambda _: ["process"]
-    options = _Options(flags, pipeline_type_check=False)
+    options = PipelineOptions(flags, pipeline_type_check=False)
     prepare_for_dataflow(options)
     runner = options.view_as(StandardOptions).runner
     if is_local(runner):

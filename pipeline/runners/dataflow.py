@@ -98,5 +98,7 @@ def _stage_package(options: PipelineOptions) -> None:
     if setup.save_main_session is None:
         setup.save_main_session = False  # No step refers to __main__.
     image = worker.sdk_container_image or worker.worker_harness_container_image
-    if not (image or setup.setup_file or setup.extra_packages):
-        setup.extra_packages = [str(build_wheel(Path(folder_until_exit())))]
+    theirs = setup.extra_packages or []
+    if not image and not any(Path(package).name.startswith("supergram-") for package in theirs):
+        # Workers install in this order, and the user's packages may need ours.
+        setup.extra_packages = [str(build_wheel(Path(folder_until_exit()))), *theirs]

@@ -9,6 +9,7 @@ from importlib import metadata
 from pathlib import Path
 
 from supergram import __version__
+from transforms.object_stores import CLIENTS, has_extra
 
 _ROOT = Path(__file__).parents[2]
 _PACKAGES = ("supergram", "transforms", "pipeline")
@@ -19,6 +20,7 @@ def build_wheel(folder: Path) -> Path:
     info = f"supergram-{__version__}.dist-info"
     headers = ["Metadata-Version: 2.1", "Name: supergram", f"Version: {__version__}", "License: Apache-2.0"]
     headers += [f"Requires-Dist: {requirement}" for requirement in _pinned_requirements()]
+    headers += _extras()
     contents = {
         path.relative_to(_ROOT).as_posix(): path.read_bytes()
         for package in _PACKAGES
@@ -36,6 +38,14 @@ def build_wheel(folder: Path) -> Path:
     return wheel
 
 
+def _extras() -> Iterator[str]:
+    """Beam installs a staged wheel without extras, so those that this machine has become requirements."""
+    for extra in CLIENTS:
+        condition = "" if has_extra(extra) else f'; extra == "{extra}"'
+        yield f"Provides-Extra: {extra}"
+        yield f"Requires-Dist: apache-beam[{extra}]=={metadata.version('apache-beam')}{condition}"
+
+
 def _pinned_requirements() -> Iterator[str]:
     """Workers get this machine's versions, since they load its pickles and must give its results."""
     if (_ROOT / "setup.py").is_file() and (listed := _ROOT / "requirements.txt").is_file():
@@ -43,7 +53,8 @@ def _pinned_requirements() -> Iterator[str]:
     else:
         requirements = metadata.requires("supergram") or []
     for requirement in requirements:
-        if (name := re.match(r"[A-Za-z][\w.-]*", requirement)) and "extra ==" not in requirement:
+        name = re.match(r"[A-Za-z][\w.-]*+(?!\[)", requirement)
+        if name and "extra ==" not in requirement:
             try:
                 yield f"{name[0]}=={metadata.version(name[0]).partition('+')[0]}"
             except metadata.PackageNotFoundError:

@@ -1,7 +1,7 @@
 """RIPPER (Cohen, 1995), with a cost for false positives.
 
-It is written here in NumPy since `wittgenstein`, the library for it, needs pandas, which the command
-does not load, and is too slow on tens of thousands of candidates.
+It is written here in NumPy since `wittgenstein`, the library for it, is too slow on tens of thousands of
+candidates.
 """
 
 from dataclasses import dataclass

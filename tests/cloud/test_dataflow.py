@@ -5,6 +5,7 @@ import subprocess
 import sys
 import zipfile
 from importlib import metadata
+from pathlib import Path
 
 import pytest
 from apache_beam.io.filesystems import FileSystems
@@ -34,7 +35,7 @@ for step in pickle.load(sys.stdin.buffer):
 import pipeline.runners.worker_wheel, supergram, transforms
 assert all(m.__file__.startswith(sys.argv[1]) for m in (pipeline, supergram, transforms))
 assert len(supergram.extract(["The data controller shall tell the data controller."] * 5).documents)
-print(pipeline.worker_wheel.build_wheel(pipeline.worker_wheel.Path.cwd()))
+print(pipeline.runners.worker_wheel.build_wheel(pipeline.runners.worker_wheel.Path.cwd()))
 """
 
 
@@ -90,6 +91,27 @@ def test_the_wheel_pins_this_machines_versions(tmp_path):
     (wheel,) = metadata.distributions(path=[str(build_wheel(tmp_path))])
     assert f"numba=={metadata.version('numba')}" in wheel.requires
     assert not [requirement for requirement in wheel.requires if "pytest" in requirement]
+
+
+@pytest.mark.parametrize(("has_boto3", "condition"), [(True, ""), (False, '; extra == "aws"')])
+def test_the_wheel_keeps_its_extras_and_requires_those_in_use(tmp_path, monkeypatch, has_boto3, condition):
+    if not has_boto3:
+        monkeypatch.setitem(sys.modules, "boto3", None)
+    (wheel,) = metadata.distributions(path=[str(build_wheel(tmp_path))])
+    beam = metadata.version("apache-beam")
+    assert wheel.metadata.get_all("Provides-Extra") == ["aws", "gcp"]
+    assert wheel.requires[-2:] == [f"apache-beam[aws]=={beam}{condition}", f"apache-beam[gcp]=={beam}"]
+
+
+@pytest.mark.parametrize(
+    ("theirs", "expected"),
+    [("readers-1.0.tar.gz", ["supergram", "readers"]), ("supergram-9-py3-none-any.whl", ["supergram"])],
+)
+def test_the_users_package_is_staged_after_ours_unless_it_is_ours(build, tmp_path, theirs, expected):
+    (tmp_path / theirs).write_bytes(b"A package.")
+    staged = build("--extra_package", tmp_path / theirs).options.view_as(SetupOptions).extra_packages
+    assert [Path(package).name.partition("-")[0] for package in staged] == expected
+    assert staged[-1] == str(tmp_path / theirs)
 
 
 @pytest.mark.parametrize(

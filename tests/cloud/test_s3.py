@@ -4,7 +4,7 @@ import gzip
 import io
 import json
 import os
-import secrets
+import socket
 import subprocess
 import sys
 import zipfile
@@ -12,7 +12,6 @@ import zipfile
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-from apache_beam.io.filesystems import FileSystems
 
 import supergram
 from pipeline.cli.opening import open_out
@@ -20,37 +19,6 @@ from supergram.model.folder_names import GENERATIONS, MANIFEST, MARKER
 from supergram.model.schemas import SCHEMAS
 from tests.conftest import ROOT, SAMPLE
 from transforms.remote_files import files_for
-
-boto3 = pytest.importorskip("boto3", reason="needs the cloud-test extra: make test-cloud")
-moto = pytest.importorskip("moto.server", reason="needs the cloud-test extra: make test-cloud")
-
-
-@pytest.fixture(scope="module")
-def endpoint():
-    server = moto.ThreadedMotoServer("127.0.0.1", 0, verbose=False)
-    server.start()
-    yield f"http://127.0.0.1:{server.get_host_and_port()[1]}"
-    server.stop()
-
-
-@pytest.fixture
-def bucket(endpoint, allow_only, monkeypatch):
-    allow_only("127.0.0.1")
-    for name in list(os.environ):
-        if name.startswith("AWS_") or name.lower().endswith("_proxy"):
-            monkeypatch.delenv(name)
-    for name, value in {
-        "AWS_ACCESS_KEY_ID": "dummy",
-        "AWS_SECRET_ACCESS_KEY": "dummy",
-        "AWS_DEFAULT_REGION": "us-east-1",
-        "AWS_EC2_METADATA_DISABLED": "true",
-        "AWS_CONFIG_FILE": os.devnull,
-        "AWS_SHARED_CREDENTIALS_FILE": os.devnull,
-        "AWS_ENDPOINT_URL": endpoint,
-    }.items():
-        monkeypatch.setenv(name, value)
-    monkeypatch.setattr(FileSystems, "_pipeline_options", None)
-    return boto3.Session().resource("s3").create_bucket(Bucket=f"test-{secrets.token_hex(4)}")
 
 
 @pytest.fixture
@@ -144,7 +112,8 @@ def test_what_is_missing_is_named(bucket, corpus, command):
 
 
 @pytest.mark.parametrize(
-    "pattern", ["*.txt", "**/*.txt", "old*", "old [[]1]/*", "old [1]/act.txt", "a?t.*", "z*"]
+    "pattern",
+    ["*.txt", "**/*.txt", "old*", "old [[]1]/*", "old [1]/act.txt", "old [1]", "old [1]/", "a?t.*", "z*"],
 )
 def test_globs_match_as_on_a_disk(bucket, corpus, pattern):
     def matched(root):
@@ -164,11 +133,32 @@ def test_a_stamp_follows_its_file(bucket):
     assert stamps[0] != stamps[1]
 
 
-def test_an_update_keeps_the_stored_units(bucket, command):
-    root = f"s3://{bucket.name}"
-    for name in ("a", "b"):
-        bucket.put_object(Key=f"feed/{name}.txt", Body=f"A red fox. The red fox, {name}.".encode())
-        status, _, messages = command("update", f"{root}/feed", "-o", f"{root}/out", "--method", "cps2")
-        assert status == 0, messages
-    assert open_out(f"{root}/out").terms["frequency"].to_pylist() == [4]
-    assert "Nothing new" in command("update", f"{root}/feed", "-o", f"{root}/out")[2]
+def test_one_client_serves_every_call_and_two_downloads_at_once(bucket, monkeypatch):
+    made, make = [], (session := pytest.importorskip("boto3").session.Session).client
+    monkeypatch.setattr(session, "client", lambda *a, **k: made.append(1) or make(*a, **k))
+    path, body = f"s3://{bucket.name}/large", os.urandom(17 << 20)  # More than Beam reads at a time.
+    with files_for(path).create(path) as file:
+        file.write(body)
+    files_for(path).share(path, f"{path}-too")
+    with files_for(path).open(path) as one, files_for(path).open(f"{path}-too") as other:
+        assert (one.read(5), other.read(5)) == (body[:5], body[:5])
+        assert one.read() == other.read() == body[5:]
+    assert len(made) == 1
+
+
+def test_missing_credentials_are_named_at_once(bucket, command, monkeypatch):
+    monkeypatch.delenv("AWS_ACCESS_KEY_ID")
+    monkeypatch.delenv("AWS_SECRET_ACCESS_KEY")
+    status, _, messages = command("show", f"s3://{bucket.name}/out")
+    assert status == 1
+    assert "Unable to locate credentials" in messages
+
+
+def test_a_server_that_is_down_is_named_at_once(bucket, command, monkeypatch):
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        monkeypatch.setenv("AWS_ENDPOINT_URL", f"http://127.0.0.1:{deaf.getsockname()[1]}")
+        monkeypatch.setenv("AWS_MAX_ATTEMPTS", "1")
+        status, _, messages = command("show", f"s3://{bucket.name}/out")
+    assert status == 1
+    assert "Could not connect" in messages
