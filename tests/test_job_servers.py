@@ -4,13 +4,14 @@ import subprocess
 import sys
 from unittest.mock import Mock
 
+import grpc
 import pytest
 from apache_beam.options.pipeline_options import FlinkRunnerOptions, PipelineOptions
 
 import transforms
 from pipeline.jobs.batch_job import run_to_the_end
 from pipeline.runners.beam_options import make_pipeline
-from supergram.model.errors import UsageError
+from supergram.model.errors import SupergramError, UsageError
 from tests.conftest import ROOT
 
 
@@ -51,3 +52,24 @@ def test_the_package_imports_none_of_its_modules_since_a_workers_threads_would_d
     )
     assert subprocess.check_output([sys.executable, "-c", program], cwd=ROOT, text=True) == "[]\n"
     assert [getattr(transforms, name).__name__ for name in transforms.__all__] == transforms.__all__
+
+
+@pytest.mark.parametrize(
+    ("error", "expected"),
+    [
+        (RuntimeError("Pipeline 1 failed in state FAILED: panic: send on closed channel"), "^A worker died"),
+        (
+            RuntimeError(
+                "Pipeline 1 failed in state FAILED: Traceback\n"
+                "supergram.model.errors.SupergramError: a.txt: Gone. [while running 'Read']\n"
+            ),
+            r"^a\.txt: Gone\.$",
+        ),
+        (grpc.FutureTimeoutError(), "^The job server does not answer"),
+    ],
+)
+def test_a_job_servers_failure_is_put_plainly(error, expected):
+    pipeline = Mock(options=PipelineOptions([]))
+    pipeline.run.side_effect = error
+    with pytest.raises(SupergramError, match=expected):
+        run_to_the_end(pipeline)

@@ -1,13 +1,14 @@
 """The batch job: from files to a committed result."""
 
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import replace
 
 import apache_beam as beam
 from apache_beam.io.filesystems import FileSystems
 from apache_beam.options.pipeline_options import StandardOptions
 
+from pipeline.runners.job_server import cancelling_if_stalled, explained
 from supergram.model.errors import SupergramError
 from supergram.model.folder_names import TOKENS
 from supergram.model.rejection import Rejection
@@ -94,15 +95,19 @@ def run_to_the_end(pipeline: beam.Pipeline) -> None:
     """Beam wraps what a step raises. A cause that the user can act on, such as a full disk, is unwrapped."""
     try:
         result = pipeline.run()
+        is_stream = pipeline.options.view_as(StandardOptions).streaming
         try:
-            result.wait_until_finish()
+            with nullcontext() if is_stream else cancelling_if_stalled(result):
+                result.wait_until_finish()
         except KeyboardInterrupt:
             # Only this command can commit a batch job, so on a cluster it would run on for nothing.
-            if not pipeline.options.view_as(StandardOptions).streaming:
+            if not is_stream:
                 with suppress(Exception):  # It may have ended, or the runner may not offer this.
                     result.cancel()
             raise
     except Exception as error:
+        if known := explained(error):
+            raise known from None
         causes: list[BaseException] = [error]
         while cause := causes[-1].__cause__ or causes[-1].__context__:
             causes.append(cause)

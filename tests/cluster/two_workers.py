@@ -2,7 +2,7 @@
 
 Prism starts one worker for each environment of a pipeline, so this gives the pipeline a second, equal one.
 Steps change from one to the other at each shuffle and side input. All bundles of one step still run in
-the same process, in several threads.
+the same process.
 """
 
 from graphlib import TopologicalSorter
