@@ -15,7 +15,7 @@ from supergram.arrays.types import Scores
 from supergram.methods.blend.blend import Blend
 from supergram.methods.blend.weights import WEIGHTS
 from supergram.termbase.evaluation.metrics import Evaluation, evaluate
-from supergram.termbase.extraction import findings_of
+from supergram.termbase.extraction import evidence_of
 
 _RIDGE = 3
 
@@ -29,11 +29,11 @@ class Domain(NamedTuple):
 
 
 def read_domain(folder: Path) -> Domain:
-    ((method, findings),) = findings_of(supergram.read(folder / "texts"), Blend, language=folder.parent.name)
-    assert isinstance(method, Blend)
-    candidates, gold = method.candidates(findings), gold_of(folder / "terms.tsv")
-    columns = dict(method.signals(candidates).columns())
-    terms = pa.table({"term": findings.texts, "variants": findings.other_forms})
+    texts = supergram.read(folder / "texts")
+    method, (evidence,) = evidence_of(texts, Blend, Blend.gather, language=folder.parent.name)
+    found, gold = method.signals(evidence), gold_of(folder / "terms.tsv")
+    candidates, columns = found.candidates, dict(found.columns())
+    terms = pa.table({"term": evidence.spelled.texts, "variants": evidence.spelled.other_forms})
     listed = set(gold)
     is_term = [
         mean(form.lower() in listed for form in [row["term"], *row["variants"]]) for row in terms.to_pylist()

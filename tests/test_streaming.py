@@ -118,7 +118,6 @@ def test_sliding_windows():
 
 @pytest.mark.parametrize("scope", ["corpus", "document"])
 def test_a_bounded_window_has_the_terms_of_the_library(scope, monkeypatch):
-    monkeypatch.setattr(streaming, "_HELD_BYTES", 0)
     text = SAMPLE.read_text()
     SEEN.clear()
     with beam.Pipeline("FnApiRunner", PipelineOptions([])) as pipeline:

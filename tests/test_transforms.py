@@ -4,20 +4,16 @@ import apache_beam as beam
 import pyarrow.parquet as pq
 import pytest
 from apache_beam.metrics import MetricsFilter
-from apache_beam.runners.portability.fn_api_runner import FnApiRunner
 from apache_beam.testing.util import assert_that, equal_to
-from apache_beam.transforms.environments import SubprocessSDKEnvironment
 
 import supergram
-import transforms.parking
-import transforms.passes
 from supergram import Document
 from supergram.corpus import parts
-from supergram.counting import passes
+from supergram.counting import lists
+from supergram.plan import scratch_folder
 from tests.conftest import SAMPLE
 from tests.tables import assert_same_tables, extract_on_beam, local_pipeline, rows
-from transforms import ExtractTerms, ReadDocuments, WriteTables
-from transforms.scratch import Scratch
+from transforms import ExtractTerms, ReadDocuments, WriteTables, merging
 
 LINES = SAMPLE.read_text(encoding="utf-8").splitlines()
 DOCUMENTS = [Document("\n".join(LINES[at : at + 8]), f"part {at % 48}") for at in range(0, len(LINES), 8)]
@@ -41,7 +37,7 @@ def test_long_documents_and_many_shards(tmp_path, monkeypatch, scope):
     monkeypatch.setattr(parts, "PART_BYTES", 3000)
     monkeypatch.setattr(parts, "PIECE_CHARACTERS", 2000)
     expected = supergram.extract(documents, method="cps2", scope=scope)
-    monkeypatch.setattr(passes, "_WORDS_PER_SHARD", 500)
+    monkeypatch.setattr(lists, "_WORDS_PER_SHARD", 500)
     assert_same_tables(extract_on_beam(documents, tmp_path / "out", 2, method="cps2", scope=scope), expected)
 
 
@@ -58,30 +54,21 @@ def test_read_documents(tmp_path):
     assert_same_tables(supergram.load(tmp_path / "out"), supergram.extract(supergram.read(SAMPLE)))
 
 
-@pytest.mark.parametrize(
-    ("runner", "expected"),
-    [
-        (FnApiRunner(), True),
-        (FnApiRunner(bundle_repeat=1), False),
-        (FnApiRunner(SubprocessSDKEnvironment.from_command_string("python")), False),
-    ],
-)
-def test_values_stay_in_memory_only_where_every_bundle_runs_once_in_this_process(tmp_path, runner, expected):
-    assert Scratch.of(beam.Pipeline(runner)).is_in_process is expected
-
-
 def test_options_are_checked_at_construction():
     with pytest.raises(ValueError, match="Unknown scope 'page'"):
         ExtractTerms(scope="page")
 
 
 @pytest.mark.parametrize("method", ["cps2", "blend", "cooccurrence"])
-def test_bundles_may_run_twice_and_shards_may_spill(tmp_path, monkeypatch, method):
+@pytest.mark.parametrize("repeats", [0, 1])
+def test_shards_may_spill_on_one_machine_and_bundles_may_run_twice_elsewhere(
+    tmp_path, monkeypatch, method, repeats
+):
     expected = supergram.extract(DOCUMENTS, method=method)
-    monkeypatch.setattr(passes, "_WORDS_PER_SHARD", 500)
-    monkeypatch.setattr(transforms.passes, "_HELD_BYTES", 20_000)
-    monkeypatch.setattr(transforms.parking, "_SMALL_BYTES", 0)
-    with local_pipeline(direct_runner_bundle_repeat=1) as pipeline:
+    monkeypatch.setattr(lists, "_WORDS_PER_SHARD", 500)
+    monkeypatch.setattr(merging, "_FULL_BYTES", 20_000)
+    monkeypatch.setattr(scratch_folder, "_SMALL_BYTES", 0)
+    with local_pipeline(direct_runner_bundle_repeat=repeats) as pipeline:
         (
             pipeline
             | beam.Create(DOCUMENTS)

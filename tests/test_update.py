@@ -7,11 +7,12 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 import supergram
-import transforms.tokenizing
-from pipeline.jobs import batch_job, update_job
+from pipeline.jobs import batch_job
 from supergram import Document
 from supergram.corpus import parts
 from supergram.methods import METHODS
+from supergram.plan import segmenting
+from supergram.store import stored_batches
 from supergram.termbase.training import save_rules
 from tests.archives import Archive
 from tests.conftest import ROOT, SAMPLE
@@ -67,7 +68,7 @@ def test_every_method_updates_exactly(archive, tmp_path, method, rules):  # noqa
 def test_long_texts_small_units_and_a_sharded_catalog(archive, monkeypatch):
     monkeypatch.setattr(parts, "PART_BYTES", 3000)
     monkeypatch.setattr(parts, "PIECE_CHARACTERS", 1000)
-    monkeypatch.setattr(update_job, "_MOST_SMALL", 1)
+    monkeypatch.setattr(stored_batches, "_MOST_SMALL", 1)
     monkeypatch.setattr(batch_job, "_BYTES_PER_CATALOG_SHARD", 5000)
     long = "\n".join(LINES[:70])
     steps = [
@@ -83,9 +84,9 @@ def test_only_what_is_new_is_read_or_tokenized(archive, monkeypatch):
     archive.update(*CPS2)
     (archive.inbox / "a.txt").unlink()
     archive.put("b.txt", "red fox.")
-    tokenized, original = [], transforms.tokenizing.tokenize_batch
+    tokenized, original = [], segmenting.tokenize_batch
     monkeypatch.setattr(
-        transforms.tokenizing,
+        segmenting,
         "tokenize_batch",
         lambda b, *a, **k: tokenized.extend(rows(b, "id")) or original(b, *a, **k),
     )

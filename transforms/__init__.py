@@ -4,28 +4,17 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from transforms.batching import BatchDocuments
-    from transforms.cataloguing import Catalogue
     from transforms.endless_sources import ReadMessages, WatchFiles
     from transforms.extract_terms import ExtractTerms
-    from transforms.passes import RunPasses
     from transforms.reading import ReadDocuments
-    from transforms.scoring import FindOccurrences, ScoreTerms
-    from transforms.tokenizing import Tokenize
     from transforms.window_writing import WriteWindows
     from transforms.windowing import TooLate, WindowDocuments
     from transforms.writing import WriteTables
 
 __all__ = [
-    "BatchDocuments",
-    "Catalogue",
     "ExtractTerms",
-    "FindOccurrences",
     "ReadDocuments",
     "ReadMessages",
-    "RunPasses",
-    "ScoreTerms",
-    "Tokenize",
     "TooLate",
     "WatchFiles",
     "WindowDocuments",
@@ -36,15 +25,9 @@ __all__ = [
 # Imported on first use. A worker's threads import several of our modules at once, and Python would
 # find them in a deadlock over this package if it imported them too.
 _HOMES = {
-    "BatchDocuments": "batching",
-    "Catalogue": "cataloguing",
     "ExtractTerms": "extract_terms",
-    "FindOccurrences": "scoring",
     "ReadDocuments": "reading",
     "ReadMessages": "endless_sources",
-    "RunPasses": "passes",
-    "ScoreTerms": "scoring",
-    "Tokenize": "tokenizing",
     "TooLate": "windowing",
     "WatchFiles": "endless_sources",
     "WindowDocuments": "windowing",

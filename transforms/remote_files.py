@@ -58,7 +58,7 @@ class BeamFiles:
         wanted = re.compile(f"{body}(?:/.*)?", re.DOTALL)
         return (file for file in _files(fixed) if wanted.fullmatch(file.path))
 
-    def share(self, path: str, new_path: str) -> None:
+    def link(self, path: str, new_path: str) -> None:
         with _as_os_error(path):
             store_of(path).copy(path, new_path)
 

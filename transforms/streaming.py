@@ -1,32 +1,26 @@
 """The extraction of a windowed collection: one worker runs the library on each pane."""
 
-import secrets
 from collections.abc import Hashable, Iterable, Iterator
-from contextlib import ExitStack
-from functools import partial
 from typing import Any
 
 import apache_beam as beam
+import pyarrow as pa
 from apache_beam.transforms.trigger import AccumulationMode, AfterWatermark, DefaultTrigger
 from apache_beam.transforms.window import GlobalWindows
 
 from supergram.files.temporary import temporary_folder
 from supergram.model.errors import UsageError
-from supergram.model.rejection import Rejection
-from supergram.model.schemas import SCHEMAS, rejected_table
+from supergram.model.schemas import SCHEMAS
 from supergram.model.settings import Settings
-from supergram.plan.lists import Held, NamedChunk, Shelve
+from supergram.plan.job import Job
+from supergram.plan.loop import Loop, values_of
+from supergram.plan.scratch_folder import ScratchFolder
+from supergram.plan.whole_plan import extract_tables
 from supergram.reading.document import Document
-from supergram.termbase.extraction import batches_of, read_references
-from transforms.batching import parts_in
-from transforms.reading import Share
+from supergram.reading.file_groups import FileGroup
+from supergram.store.references import reference_inputs
 from transforms.remote_files import files_for
-from transforms.scratch import Scratch
-from transforms.tokenizing import StoredSegment
-from transforms.units import extract_units
 from transforms.windowing import Arrival
-
-_HELD_BYTES = 64_000_000  # Of text. The segments of a larger window wait on the worker's disk.
 
 Pane = list[tuple[int, Arrival]]  # All that a window has had so far, each with its event time.
 
@@ -73,19 +67,13 @@ class ExtractWindows(beam.PTransform):
         return {name: outputs[name] for name in (*SCHEMAS, "settings")}
 
 
-def extract_pane(pane: Pane, settings: Settings) -> Iterator[NamedChunk]:
-    rejections: list[Rejection] = []
-    batches = batches_of(parts_in(_latest(pane)), settings, rejections)
-    references = list(read_references(settings, rejections, files_for))
-    if rejections:
-        yield "rejected", rejected_table(rejections)
-    units = ((secrets.randbits(63), batch) for batch in batches)
-    with ExitStack() as stack:
-        shelve: Shelve = Held
-        if sum(batch.nbytes for batch in batches) > _HELD_BYTES:
-            folder = stack.enter_context(temporary_folder())
-            shelve = partial(StoredSegment.of, scratch=Scratch(folder))
-        yield from extract_units(units, settings, references, shelve)
+def extract_pane(pane: Pane, settings: Settings) -> Iterator[tuple[str, pa.Table]]:
+    with temporary_folder() as folder:
+        job = Job(settings, ScratchFolder(folder, files_for), files_for)
+        for name, chunks in extract_tables(
+            Loop(_latest(pane)), job, reference_inputs(settings, files_for)
+        ).items():
+            yield from ((name, chunk) for chunk in values_of(chunks))
 
 
 def _latest(pane: Pane) -> Iterator[Arrival]:
@@ -95,7 +83,7 @@ def _latest(pane: Pane) -> Iterator[Arrival]:
 
 
 def _identity(item: Arrival) -> Hashable:
-    if isinstance(item, Share):
+    if isinstance(item, FileGroup):
         return tuple((source.path, source.span) for source in item.sources)
     return (item.source, item.id) if isinstance(item, Document) and item.id is not None else None
 

@@ -12,9 +12,9 @@ from supergram.model.folder_names import window_name
 from supergram.model.rejection import Rejection
 from supergram.model.schemas import rejected_table
 from supergram.model.settings import Settings
+from supergram.plan.batching import parts_in
 from supergram.plan.options import settings_from
 from supergram.store.window_folders import LATE, UNREAD, WindowWriter
-from transforms.batching import parts_in
 from transforms.streaming import GatherPanes, Pane, extract_pane
 from transforms.windowing import TooLate
 from transforms.writing import result_folder
@@ -55,7 +55,7 @@ def write_pane(
 def _write_late(late: TooLate, writer: WindowWriter) -> None:
     documents: list[list[Part]] = []
     rejections: list[Rejection] = []
-    for item in parts_in([late.document]):
+    for item in parts_in([late.document], out.files_for, []):
         if isinstance(item, Rejection):
             rejections.append(item)
         elif item.offset:

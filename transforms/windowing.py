@@ -22,9 +22,9 @@ from supergram.model.errors import UsageError
 from supergram.model.folder_names import window_name
 from supergram.model.rejection import Rejection
 from supergram.reading.document import Document
-from transforms.reading import Share
+from supergram.reading.file_groups import FileGroup
 
-Arrival = str | Document | Rejection | Share
+Arrival = str | Document | Rejection | FileGroup
 
 _LONGEST_LATENESS = 100 * 365 * 86_400  # Past 292 years Prism's count of nanoseconds overflows.
 _GATES = 16

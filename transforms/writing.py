@@ -12,10 +12,11 @@ from supergram.model.settings import Settings
 from supergram.store.folder import ResultFolder
 from supergram.store.generation import Generation, Kept, Receipt
 from supergram.store.guard import Consent
+from transforms.beam_flow import SeveralCollections
 from transforms.remote_files import files_for
 
 
-class WriteTables(beam.PTransform):
+class WriteTables(SeveralCollections):
     """Writes what ExtractTerms returns, and commits it as the result that `supergram.load(out)` gives.
 
     Without `force`, it fails rather than replace the only copy of a text.
@@ -34,7 +35,7 @@ class WriteTables(beam.PTransform):
         )
 
 
-class WriteGeneration(beam.PTransform):
+class WriteGeneration(SeveralCollections):
     """Writes and seals a generation, and emits it. No reader sees it until it is committed."""
 
     def __init__(self, generation: Generation, written: Sequence[Receipt] = ()) -> None:

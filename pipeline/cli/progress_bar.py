@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from transforms import progress
+from supergram.plan import progress
 
 _SECONDS_BETWEEN_LINES = 30
 Show = Callable[[str, int, int | None], None]

@@ -13,21 +13,22 @@ from supergram.model.errors import SupergramError
 from supergram.model.folder_names import TOKENS
 from supergram.model.rejection import Rejection
 from supergram.model.settings import IN_MEMORY, Reference, Settings
+from supergram.plan.batching import Batch
+from supergram.plan.cataloguing import Replacing
+from supergram.plan.job import Job
+from supergram.plan.scratch_folder import ScratchFolder
 from supergram.reading.reader import READER_VERSION
 from supergram.reading.sources import Source, find_sources
 from supergram.store.generation import Generation, Receipt
 from supergram.store.guard import Consent
+from supergram.store.known_files import KnownFile, files_table, known_files
 from supergram.store.manifest import Manifest, read_manifest
 from supergram.store.moves import find_moves
-from supergram.store.stored_batches import KnownFile, files_table, known_files
 from supergram.store.tables import open_result
-from transforms import ExtractTerms
-from transforms.batching import StoredBatch
-from transforms.cataloguing import Replacing
-from transforms.extract_terms import Plan
+from transforms.extract_terms import RunPlan
 from transforms.reading import ListFiles
 from transforms.remote_files import files_for
-from transforms.scratch import Scratch
+from transforms.scratch_location import scratch_for
 from transforms.writing import WriteGeneration, result_folder
 
 _BYTES_PER_CATALOG_SHARD = 100_000_000
@@ -55,19 +56,19 @@ def fill_generation(
     sources: Sequence[Source],
     known: Sequence[KnownFile],
     *,
-    others: Sequence[StoredBatch | Rejection] = (),
+    others: Sequence[Batch | Rejection] = (),
     written: Sequence[Receipt] = (),
     replacing: Replacing | None = None,
     keep_segments: bool = True,
 ) -> Manifest:
     """Extract from the files and the other inputs, and seal the generation with what was `written` to it."""
-    scratch = Scratch.of(pipeline, generation)
-    store = Scratch(f"{generation.path}/{TOKENS}") if keep_segments else None
+    scratch = scratch_for(pipeline, generation)
+    kept = ScratchFolder(f"{generation.path}/{TOKENS}", files_for) if keep_segments else None
     size = sum(source.size for source in sources) + len(others) * settings.batch_size // 4
-    plan = Plan(scratch, store, 1 + size // _BYTES_PER_CATALOG_SHARD, replacing or Replacing())
+    job = Job(settings, scratch, files_for, kept, 1 + size // _BYTES_PER_CATALOG_SHARD)
     try:
         inputs = pipeline | ListFiles(sources, settings.fields, others)
-        inputs | ExtractTerms(settings, plan=plan) | WriteGeneration(generation, written)
+        inputs | RunPlan(job, replacing) | WriteGeneration(generation, written)
         run_to_the_end(pipeline)
     finally:
         scratch.remove()
@@ -82,12 +83,8 @@ def build_batch_job(pipeline: beam.Pipeline, inputs: Sequence[str], out: str, se
     sources = [Source(path, path.rpartition("/")[2], 0) for path in inputs]
     settings = replace(settings, reference=tuple(Reference(IN_MEMORY, ("",)) for _ in settings.reference))
     generation = Generation(out.rstrip("/"), files_for(out))
-    shares = pipeline | ListFiles(sources, settings.fields)
-    (
-        shares
-        | ExtractTerms(settings, plan=Plan(Scratch(f"{generation.path}-scratch")))
-        | WriteGeneration(generation)
-    )
+    job = Job(settings, ScratchFolder(f"{generation.path}-scratch", files_for), files_for, catalog_shards=16)
+    pipeline | ListFiles(sources, settings.fields) | RunPlan(job) | WriteGeneration(generation)
     run_to_the_end(pipeline)
 
 

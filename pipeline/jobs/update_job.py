@@ -14,25 +14,23 @@ from pipeline.jobs.batch_job import fill_generation
 from supergram.model.folder_names import TEXT_TABLES, WINDOWS
 from supergram.model.rejection import Rejection
 from supergram.model.settings import Settings
+from supergram.plan.cataloguing import Pruning, Replacing
 from supergram.plan.options import updated_settings
-from supergram.reading.sources import Source
+from supergram.reading.sources import Source, file_of
 from supergram.store.changes import Difference
 from supergram.store.damage import damage_in, without_damage
 from supergram.store.folder import ResultFolder, check_rejections
 from supergram.store.generation import Generation, Kept
 from supergram.store.guard import Consent
 from supergram.store.intake import Intake
+from supergram.store.known_files import KnownFile
 from supergram.store.lineage import find_manifest
 from supergram.store.manifest import Manifest, paths_of
 from supergram.store.parquet_files import read_parquet
-from supergram.store.stored_batches import KnownFile, Unit, file_of, units_of
+from supergram.store.stored_batches import StoredBatch, stored_batches, with_small_ones_joined
 from supergram.store.tables import Tables, open_result
-from transforms.batching import StoredBatch
-from transforms.cataloguing import Pruning, Replacing
 
 _log = logging.getLogger("supergram")
-# Small units are joined once there are this many, or each update would have more segments to scan.
-_SMALL_WORDS, _MOST_SMALL = 20_000, 8
 
 
 @dataclass(frozen=True)
@@ -170,20 +168,12 @@ class _Update:
         yield from (KnownFile(path, "", _stamp(manifest)) for path, manifest in self._windows.items())
 
     def _stored_batches(self) -> Iterator[StoredBatch]:
-        files = self._folder.files
+        folder, settings = self._folder, None if self._is_damaged else self.settings
         if self._old:
-            units = units_of(
-                self._folder.path, self._old.run, files, None if self._is_damaged else self.settings
-            )
-            small = [unit for unit in units if _is_small(unit, self._folder)]
-            merged = {unit.id for unit in small} if len(small) > _MOST_SMALL else set()
-            groups = [small[at : at + 2 * _MOST_SMALL] for at in range(0, len(merged), 2 * _MOST_SMALL)]
-            groups += [[unit] for unit in units if unit.id not in merged]
-            yield from (StoredBatch.of_units(group, 0).moved(self.intake.moves) for group in groups)
+            batches = stored_batches(folder.path, self._old.run, folder.files_for, 0, settings)
+            yield from (batch.moved(self.intake.moves) for batch in with_small_ones_joined(batches))
         for arrival, (path, manifest) in enumerate(self._windows.items(), 2):
-            yield from (
-                StoredBatch.of_units([unit], arrival) for unit in units_of(path, manifest, files, None)
-            )
+            yield from stored_batches(path, manifest, folder.files_for, arrival)
 
     def _check_rejections(self, generation: Generation, new: Tables) -> None:
         if self.settings.max_rejected is None:
@@ -203,9 +193,3 @@ class _Update:
 
 def _stamp(manifest: Manifest) -> str:
     return manifest["tables"]["terms"]["path"]
-
-
-def _is_small(unit: Unit, folder: ResultFolder) -> bool:
-    if not 0 < sum(row["words"] for row in unit.segments) < _SMALL_WORDS:
-        return False
-    return pc.all(unit.rows(folder.files, with_text=False)["whole"]).as_py()

@@ -28,10 +28,9 @@ from supergram.store.changes import Difference
 from supergram.store.folder import ResultFolder
 from supergram.store.generation import Generation
 from supergram.store.manifest import generation_of
-from supergram.store.stored_batches import Unit
+from supergram.store.stored_batches import StoredBatch
 from supergram.store.window_folders import WindowWriter, chunks_in
 from supergram.termbase.result import Result, load
-from transforms.batching import StoredBatch
 
 _log = logging.getLogger("supergram")
 _PENDING = "pending-windows"
@@ -121,7 +120,7 @@ class Watcher:
             staging = replace(own, name=f"{own.name}-scratch")
             chunks = difference.new.chunks_of("documents", difference.added["document"].unique())
             files = [f"{staging.path}/documents/{staging.write('documents', chunk).file}" for chunk in chunks]
-            batches = [StoredBatch.of_units([Unit(0, {"documents": path})], 1) for path in files]
+            batches = [StoredBatch((("documents", path),), window.files_for) for path in files]
             fill_generation(self._new_pipeline(), own, settings, [], [], others=batches, keep_segments=False)
 
     def _publish(self) -> None:

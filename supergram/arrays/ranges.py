@@ -1,6 +1,9 @@
 """Ragged rows held as flat arrays."""
 
+from typing import Any
+
 import numpy as np
+from numpy.typing import NDArray
 
 from supergram.arrays.types import Counts, Indices
 
@@ -24,3 +27,10 @@ def places_in_runs(values: Counts | Indices) -> Counts:
     starts_run = np.ones(len(values), bool)
     starts_run[1:] = values[1:] != values[:-1]
     return rows - np.maximum.accumulate(rows * starts_run)
+
+
+def highest_in_group(values: NDArray[Any], groups: Counts | Indices, least: int = 0) -> NDArray[Any]:
+    """For each row, the highest value in its group, or `least` if that is more."""
+    highest = np.full(groups.max(initial=0) + 1, least, values.dtype)
+    np.maximum.at(highest, groups, values)
+    return highest[groups]

@@ -1,4 +1,4 @@
-"""What the catalog knows of a document: everything but its text."""
+"""A card is what the catalog knows of a document: everything but its text."""
 
 import hashlib
 from collections import defaultdict
@@ -8,7 +8,7 @@ from typing import Any
 import pyarrow as pa
 
 _TEXT, _NUMBER, _FLAG = pa.string(), pa.int64(), pa.bool_()
-ENTRY = pa.schema(
+CARD = pa.schema(
     {"batch": _NUMBER, "row": _NUMBER, "owner": _NUMBER, "offset": _NUMBER, "characters": _NUMBER}
     # Of two documents with one source and id, the one of the later `arrival` replaces the other.
     | {"id": _TEXT, "source": _TEXT, "hash": _TEXT, "arrival": _NUMBER, "is_pruned": _FLAG}
@@ -18,24 +18,24 @@ ENTRY = pa.schema(
     | {"document": _TEXT, "reason": _TEXT, "rejection": _TEXT}
 )
 
-Entry = list[dict[str, Any]]  # The rows of one document, by offset.
+Card = list[dict[str, Any]]  # The rows of one document, by offset.
 
 
-def mark(entry: Entry, **values: Any) -> None:
-    for row in entry:
+def mark(card: Card, **values: Any) -> None:
+    for row in card:
         row.update(values)
 
 
-def grouped(entries: Iterable[Entry], column: str) -> list[list[Entry]]:
+def grouped(cards: Iterable[Card], column: str) -> list[list[Card]]:
     """In order of that column."""
-    groups: dict[Any, list[Entry]] = defaultdict(list)
-    for entry in entries:
-        groups[entry[0][column]].append(entry)
+    groups: dict[Any, list[Card]] = defaultdict(list)
+    for card in cards:
+        groups[card[0][column]].append(card)
     return [groups[value] for value in sorted(groups, key=lambda value: (value is not None, value))]
 
 
-def characters_in(entries: list[Entry]) -> int:
-    return sum(entry[0]["characters"] for entry in entries)
+def characters_in(cards: list[Card]) -> int:
+    return sum(card[0]["characters"] for card in cards)
 
 
 def digest(text: str) -> str:

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from supergram.arrays.strings import python_strings
-from supergram.arrays.types import Counts
+from supergram.arrays.types import Counts, Indices
 from supergram.corpus.segment import Marks
 from supergram.language.tokens.normal_forms import normalise
 from supergram.legal.glossary.abbreviations import find_abbreviations
@@ -15,7 +15,8 @@ from supergram.legal.glossary.definitions import find_definitions
 from supergram.model.schemas import SCHEMAS
 
 _MERGED = pa.schema(
-    {"term": pa.string(), "expansion": pa.string(), "frequency": pa.int64(), "documents": pa.int64()}
+    {"list": pa.int32(), "term": pa.string()}
+    | {"expansion": pa.string(), "frequency": pa.int64(), "documents": pa.int64()}
 )
 
 
@@ -40,13 +41,13 @@ def find_marks(batch: pa.Table, rows: Counts, language: str) -> tuple[Marks, pa.
     )
 
 
-def merge_marks(pieces: Iterable[Marks]) -> pa.Table:
-    """One row for each `term` and `expansion`, whatever their case, as most of their documents write them."""
+def merge_marks(pieces: Iterable[tuple[Marks, Indices]]) -> pa.Table:
+    """One row for each `list`, `term` and `expansion`, whatever their case, as most documents write them."""
     groups = defaultdict(list)
-    for *strings, counts in pieces:
-        for mark in zip(*map(python_strings, strings), counts.tolist(), strict=True):
-            groups[normalise(mark[1]), normalise(mark[2])].append(mark)
-    return _table(list(map(_merged, groups.values())), _MERGED)
+    for (*strings, counts), lists in pieces:
+        for *mark, number in zip(*map(python_strings, strings), counts.tolist(), lists.tolist(), strict=True):
+            groups[number, normalise(mark[1]), normalise(mark[2])].append(tuple(mark))
+    return _table([(key[0], *_merged(marks)) for key, marks in groups.items()], _MERGED)
 
 
 def _merged(marks: list[tuple[str, str, str, int]]) -> tuple[str, str, int, int]:

@@ -79,10 +79,11 @@ def tokenize_batch(
     return segments, tables
 
 
-def tokenize_reference(batch: pa.Table, settings: Settings, number: int) -> list[Segment]:
-    """`number` counts the references from 1."""
+def tokenize_reference(batch: pa.Table, settings: Settings, number: int) -> tuple[list[Segment], pa.Table]:
+    """The segments, and rows of `rejected`. `number` counts the references from 1."""
     uncatalogued = batch.append_column("reason", pa.nulls(len(batch), pa.string()))
-    return [replace(segment, reference=number) for segment in tokenize_batch(uncatalogued, settings)[0]]
+    segments, tables = tokenize_batch(uncatalogued, settings)
+    return [replace(one, reference=number) for one in segments], tables.get("rejected", no_rows("rejected"))
 
 
 def _own_marks(marks: Marks, batch: pa.Table, mixed: Counts, own: Tokens) -> Marks:

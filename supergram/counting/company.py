@@ -1,7 +1,7 @@
 """What shares a sentence with each candidate."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -12,8 +12,8 @@ from supergram.arrays.ranges import bounds_of, spread
 from supergram.arrays.types import Counts, Indices, Keys, Mask
 from supergram.counting.finders import PhraseFinder
 from supergram.counting.matches import Matches
-from supergram.counting.passes import Findings, Gathered
-from supergram.counting.sums import AddColumns, SumOverOccurrences
+from supergram.counting.passes import Gathered
+from supergram.counting.sums import CountColumns, SumOverOccurrences
 from supergram.counting.tally import Tally, rows_by_shard
 from supergram.counting.windows import Content
 
@@ -29,39 +29,54 @@ class _Sentences(NamedTuple):
     words: Keys
 
 
-class CountCompanions(AddColumns):
-    """Adds `sentences`, and `companions`: the count in them of the 20 commonest other content words.
+class OwnWords(NamedTuple):
+    """The keys of all candidates' words, and where each candidate's start."""
 
-    Sentences are shuffled, not pairs of words, which would be many times more. It needs the note
-    `own_words`: the keys of all candidates' words, and their bounds.
+    keys: Keys
+    bounds: Indices
+
+
+class KnownTerms(NamedTuple):
+    """Finds the user's terms in any list, and what each list has as other spellings of them."""
+
+    anywhere: PhraseFinder
+    in_each_list: PhraseFinder | None = None
+
+
+@dataclass(frozen=True)
+class CountCompanions(CountColumns):
+    """`companions` is the count, in a candidate's `sentences`, of the 20 commonest other content words.
+
+    Sentences are shuffled, not pairs of words, which would be many times more.
     """
 
-    def columns(self, findings: Findings) -> Iterable[str]:
-        return ["sentences", "companions"]
+    own_words: OwnWords
 
-    def scan(self, content: Content, findings: Findings) -> Iterator[tuple[int, _Sentences]]:
-        matches, sentences = findings.matches(content), content.sentences
+    sums = ("sentences", "companions")
+    accumulator = Gathered
+
+    def scan(self, content: Content) -> Iterator[tuple[int, _Sentences]]:
+        matches, sentences = self.counted.matches(content), content.sentences
         pairs = KeyIndex(
             (sentences[matches.firsts].astype(np.int64) << 32 | matches.rows).view(np.uint64)
         ).firsts
         rows, holders = matches.rows[pairs], sentences[matches.firsts[pairs]]
         lengths = np.bincount(sentences).astype(np.int32)
         starts = bounds_of(lengths)
-        for shard, chosen in enumerate(rows_by_shard(findings.candidates.keys[rows], findings.shard_count)):
+        for shard, chosen in enumerate(
+            rows_by_shard(self.counted.tally.keys[rows], self.counted.lists.shard_count)
+        ):
             needed = KeyIndex(holders[chosen].astype(np.uint64))
             words = content.keys[spread(starts[needed.distinct], lengths[needed.distinct])]
             yield shard, _Sentences(rows[chosen], needed.groups, lengths[needed.distinct], words)
 
-    def accumulator(self) -> Gathered:
-        return Gathered()
-
-    def prune(self, total: list[_Sentences], findings: Findings) -> Tally:
+    def prune(self, total: list[_Sentences]) -> Tally:
         rows, sentences, lengths, keys = (np.concatenate(column) for column in zip(*total, strict=True))
         sentences += np.repeat(
             bounds_of(np.array([len(p.lengths) for p in total]))[:-1], [len(p.rows) for p in total]
         )
         words = KeyIndex(keys)
-        own_keys, own_bounds = findings.notes["own_words"]
+        own_keys, own_bounds = self.own_words
         present, counts = np.unique(rows, return_counts=True)
         companions = _sum_commonest(
             present,
@@ -73,23 +88,26 @@ class CountCompanions(AddColumns):
             words.find(own_keys),
             own_bounds,
         )
-        return Tally(findings.candidates.keys[present], {"sentences": counts, "companions": companions}, {})
+        return Tally(self.counted.tally.keys[present], {"sentences": counts, "companions": companions}, {})
 
 
 @dataclass(frozen=True)
 class CountKnownCompany(SumOverOccurrences):
-    """Adds `beside_known`: the occurrences whose sentence holds a known term, apart from their own words."""
+    """The occurrences whose sentence holds a known term, apart from their own words."""
 
-    def columns(self, findings: Findings) -> Iterable[str]:
-        return ["beside_known"]
+    known: KnownTerms
 
-    def values(self, content: Content, matches: Matches, findings: Findings) -> Iterable[Mask]:
-        finder: PhraseFinder = findings.notes["known"]
-        known, sentences = finder.matches(content), content.sentences
+    sums = ("beside_known",)
+
+    def values(self, content: Content, matches: Matches) -> Iterable[Mask]:
+        found, sentences = [self.known.anywhere.matches(replace(content, lists=None))], content.sentences
+        if self.known.in_each_list:
+            found.append(self.known.in_each_list.matches(content))
         earliest_end = np.full(len(content), len(content), np.int32)
         latest_start = np.full(len(content), -1, np.int32)
-        np.minimum.at(earliest_end, sentences[known.firsts], known.lasts)
-        np.maximum.at(latest_start, sentences[known.firsts], known.firsts)
+        for known in found:
+            np.minimum.at(earliest_end, sentences[known.firsts], known.lasts)
+            np.maximum.at(latest_start, sentences[known.firsts], known.firsts)
         own = sentences[matches.firsts]
         return [(earliest_end[own] < matches.firsts) | (latest_start[own] > matches.lasts)]
 

@@ -8,7 +8,7 @@ from supergram.arrays.kernel import kernel
 from supergram.arrays.keys import ABSENT, KeyIndex
 from supergram.arrays.ranges import bounds_of
 from supergram.arrays.types import Counts, Indices, Keys, Mask
-from supergram.corpus.segment import Segment
+from supergram.counting.lists import in_lists
 from supergram.counting.matches import Matches
 from supergram.counting.roles import BREAK, CONTENT
 from supergram.counting.windows import Content
@@ -69,7 +69,7 @@ class PhraseFinder:
 
     def matches(self, content: Content) -> Matches:
         """Each round keeps the windows that are on the trail, and makes them one word longer."""
-        levels = [_first_steps(content.forms, self.trail.find(content.form_keys))]
+        levels = [self._single_words(content)]
         while len(levels[-1][0]):
             trail = self.trail.distinct, self.goes_on
             firsts, keys = _longer(len(levels), *levels[-1], *trail, content.links, content.scales)
@@ -77,6 +77,14 @@ class PhraseFinder:
         firsts, steps = (np.concatenate(column) for column in zip(*levels, strict=True))
         bounds = bounds_of(np.array([len(own) for own, _ in levels]))
         return Matches(*_in_order(firsts, self.rows.take(steps), bounds, len(content)))
+
+    def _single_words(self, content: Content) -> tuple[Indices, Indices]:
+        """Within one list, each form is looked up once."""
+        lists = content.lists
+        if lists is None or (len(lists) and lists.min() == lists.max()):
+            keys = in_lists(content.form_keys, None if lists is None else lists[:1])
+            return _first_steps(content.forms, self.trail.find(keys))
+        return _on_trail(np.arange(len(content), dtype=np.int32), self.trail.find(content.keys))
 
 
 @dataclass(frozen=True)
@@ -90,19 +98,20 @@ class LiteralFinder:
     @classmethod
     def of(cls, phrases: Content, owners: Indices | None = None) -> "LiteralFinder":
         literal = phrases.literal()
-        return cls(PhraseFinder.of(literal, owners), literal.keys, literal.parts)
+        return cls(PhraseFinder.of(literal, owners), literal.form_keys.take(literal.forms), literal.parts)
 
     def only(self, rows: Counts) -> "LiteralFinder":
         return replace(self, phrases=self.phrases.only(rows))
 
-    def matches(self, segment: Segment) -> Matches:
+    def matches(self, within: Content) -> Matches:
         """In tokens. Such phrases are rare, so it looks only at the words of those that could be here."""
+        segment = within.segment
         vocabulary = KeyIndex(segment.vocabulary.hashes)
         found = vocabulary.find(self.words)
         lacks_a_word = np.bincount(self.owners, found == ABSENT) > 0
         roles = np.full(len(vocabulary), BREAK, np.uint8)
         roles[found[~lacks_a_word[self.owners]]] = CONTENT
-        content = Content(segment, segment.vocabulary.hashes, roles.take(vocabulary.groups))
+        content = Content(segment, segment.vocabulary.hashes, roles.take(vocabulary.groups), within.lists)
         return self.phrases.matches(content).in_tokens(content)
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from supergram.arrays.kernel import kernel
 from supergram.arrays.keys import sum_by_group
 from supergram.arrays.types import Counts, Indices, Mask
-from supergram.counting.tally import count_in_units
+from supergram.counting.tally import count_in_documents
 from supergram.counting.windows import Content
 
 
@@ -46,9 +46,9 @@ class Matches:
     def present(self) -> Present:
         return Present(*_number_rows(self.rows, int(self.rows.max(initial=0)) + 1))
 
-    def counts(self, units: Indices) -> tuple[Counts, Counts]:
-        """For each row that occurs, its frequency and the units that hold it, given each match's unit."""
-        return count_in_units(self.present.groups, units, len(self.present.rows))
+    def counts(self, documents: Indices) -> tuple[Counts, Counts]:
+        """For each row that occurs, its frequency and the documents that hold it, given each match's."""
+        return count_in_documents(self.present.groups, documents, len(self.present.rows))
 
 
 @kernel

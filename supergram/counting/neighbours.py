@@ -1,15 +1,16 @@
 """What stands just before and just after the candidates."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
 
 from supergram.arrays.keys import KeyIndex
 from supergram.arrays.types import Counts, Keys, Mask
+from supergram.counting.counted import Counted
 from supergram.counting.matches import Matches
-from supergram.counting.passes import Findings, Pass
+from supergram.counting.passes import Pass
 from supergram.counting.sums import SumOverOccurrences
 from supergram.counting.tally import Tally, merge
 from supergram.counting.windows import FACTOR, Content
@@ -17,36 +18,42 @@ from supergram.counting.word_values import in_word_class, per_word
 from supergram.language.lexicon.parts_of_speech import parts_of_speech
 
 
-class FindContextWords(Pass):
-    """Notes `context_words`: beside how many `terms`, of those marked `is_top`, each word stands."""
+@dataclass(frozen=True)
+class FindContextWords(Pass[Tally]):
+    """Beside how many `terms`, of the candidates that `is_top` marks, each word stands."""
 
-    def scan(self, content: Content, findings: Findings) -> Iterator[tuple[int, Tally]]:
-        matches = findings.matches(content)
-        matches = matches.take(findings.candidates["is_top"][matches.rows] > 0)
+    counted: Counted
+    is_top: Mask
+
+    def scan(self, content: Content) -> Iterator[tuple[int, Tally]]:
+        matches = self.counted.matches(content)
+        matches = matches.take(self.is_top[matches.rows])
         sides = list(_adjacent_words(content, matches))
         words = np.concatenate([keys[is_there] for keys, is_there in sides])
         rows = np.concatenate([matches.rows[is_there] for _, is_there in sides])
         pairs = KeyIndex(words * FACTOR + rows.astype(np.uint64))
-        return Tally(pairs.distinct.copy(), {}, {"word": words[pairs.firsts]}).shards(findings.shard_count)
+        return Tally(pairs.distinct.copy(), {}, {"word": words[pairs.firsts]}).shards(
+            self.counted.lists.shard_count
+        )
 
-    def prune(self, total: Tally, findings: Findings) -> Tally:
+    def prune(self, total: Tally) -> Tally:
         words = KeyIndex(total["word"])
         return Tally(words.distinct.copy(), {"terms": np.bincount(words.groups, minlength=len(words))}, {})
 
-    def conclude(self, shards: Iterable[tuple[int, Tally]], findings: Findings) -> Findings:
-        return replace(
-            findings, notes=findings.notes | {"context_words": merge([shard for _, shard in shards])}
-        )
+    def conclude(self, shards: Iterable[tuple[int, Tally]]) -> Tally:
+        return merge([shard for _, shard in shards])
 
 
+@dataclass(frozen=True)
 class SumContextWeights(SumOverOccurrences):
-    """Adds `context`: over a candidate's neighbours, the sum of the top terms that each stands beside."""
+    """Over a candidate's neighbours, the sum of the top terms that each stands beside."""
 
-    def columns(self, findings: Findings) -> Iterable[str]:
-        return ["context"]
+    context_words: Tally
 
-    def values(self, content: Content, matches: Matches, findings: Findings) -> Iterable[Counts]:
-        words: Tally = findings.notes["context_words"]
+    sums = ("context",)
+
+    def values(self, content: Content, matches: Matches) -> Iterable[Counts]:
+        words = self.context_words
         weights = np.append(words["terms"], 0)  # The last is for ABSENT.
         before, after = (
             weights[words.index.find(keys)] * there for keys, there in _adjacent_words(content, matches)
@@ -55,12 +62,11 @@ class SumContextWeights(SumOverOccurrences):
 
 
 class CountOpenings(SumOverOccurrences):
-    """Adds how often a candidate follows a determiner, a preposition or a content word, and precedes one."""
+    """How often a candidate follows a determiner, a preposition or a content word, and precedes one."""
 
-    def columns(self, findings: Findings) -> Iterable[str]:
-        return ["after_determiner", "after_preposition", "after_word", "before_word"]
+    sums = ("after_determiner", "after_preposition", "after_word", "before_word")
 
-    def values(self, content: Content, matches: Matches, findings: Findings) -> Iterable[Mask]:
+    def values(self, content: Content, matches: Matches) -> Iterable[Mask]:
         segment = content.segment
         previous = segment.previous_forms(content.tokens[matches.firsts])
         for name in ("determiners", "prepositions"):

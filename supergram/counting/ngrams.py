@@ -5,7 +5,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from supergram.counting.passes import Findings, Pass
+from supergram.counting.counted import Counted
+from supergram.counting.lists import Lists
+from supergram.counting.passes import Pass
+from supergram.counting.sieve import Sieve
 from supergram.counting.tally import Tally, concatenate, count_windows
 from supergram.counting.windows import Content
 
@@ -19,40 +22,44 @@ def threshold_for(words: int) -> int:
 
 
 @dataclass(frozen=True)
-class CountNgrams(Pass):
-    """Finds `counts`, and raises the threshold if more than `max_candidates` reach it.
+class CountNgrams(Pass[Counted]):
+    """Windows of `shortest` words or more are candidates. Shorter ones are counted to score them."""
 
-    Windows of `shortest` words or more are candidates. Shorter ones are counted to score them.
-    """
-
+    lists: Lists
+    sieve: Sieve | None
     shortest: int
     longest: int
 
-    def scan(self, content: Content, findings: Findings) -> Iterator[tuple[int, Tally]]:
-        return count_windows(content, findings.windows(content, self.longest)).shards(findings.shard_count)
+    def scan(self, content: Content) -> Iterator[tuple[int, Tally]]:
+        windows = content.windows(self.longest, keep=self.sieve.passes if self.sieve else None)
+        return count_windows(content, list(windows)).shards(self.lists.shard_count)
 
-    def prune(self, total: Tally, findings: Findings) -> Tally:
-        return total.where(total["frequency"] >= findings.threshold)
+    def prune(self, total: Tally) -> Tally:
+        return total.where(total["frequency"] >= total.per_row(self.lists.thresholds))
 
-    def conclude(self, shards: Iterable[tuple[int, Tally]], findings: Findings) -> Findings:
-        counts, threshold = commonest(shards, findings, self.shortest)
-        candidates = counts.where(counts["length"] >= self.shortest)
-        return replace(findings, sieve=None, threshold=threshold, counts=counts, candidates=candidates)
+    def conclude(self, shards: Iterable[tuple[int, Tally]]) -> Counted:
+        counts, lists = commonest(shards, self.lists, self.shortest)
+        return Counted(lists, counts, counts.where(counts["length"] >= self.shortest))
 
 
-def commonest(shards: Iterable[tuple[int, Tally]], findings: Findings, shortest: int) -> tuple[Tally, int]:
-    """All rows and the threshold, unless more than `max_candidates` have `shortest` words or more.
+def commonest(shards: Iterable[tuple[int, Tally]], lists: Lists, shortest: int) -> tuple[Tally, Lists]:
+    """All rows, unless a list has more than `max_candidates` of `shortest` words or more.
 
-    Then the rarest go, and the threshold rises to match. One that the user gave is never raised.
+    Then its rarest go, and its threshold rises to match. One that the user gave is never raised.
     """
-    limit = np.inf if findings.settings.min_frequency else findings.settings.max_candidates
+    limit = np.inf if lists.settings.min_frequency else lists.settings.max_candidates
     kept: list[Tally] = []
-    floor = 0
+    floors = np.zeros(len(lists), np.int64)
     for _, shard in shards:
-        kept.append(shard.where(shard["frequency"] >= floor) if floor else shard)
-        if (excess := sum(np.count_nonzero(one["length"] >= shortest) for one in kept) - limit) > 0:
-            merged, last_to_go = concatenate(kept), int(excess) - 1
-            frequencies = merged["frequency"][merged["length"] >= shortest]
-            floor = int(np.partition(frequencies, last_to_go)[last_to_go]) + 1
-            kept = [merged.where(merged["frequency"] >= floor)]
-    return concatenate(kept), max(findings.threshold, floor)
+        kept.append(shard.where(shard["frequency"] >= shard.per_row(floors)) if floors.any() else shard)
+        if sum(np.count_nonzero(one["length"] >= shortest) for one in kept) <= limit:
+            continue
+        merged = concatenate(kept)
+        is_candidate = merged["length"] >= shortest
+        frequencies, owners = merged["frequency"][is_candidate], merged.lists[is_candidate]
+        for number in np.flatnonzero(np.bincount(owners) > limit):
+            own = frequencies[owners == number]
+            last_to_go = len(own) - int(limit) - 1
+            floors[number] = np.partition(own, last_to_go)[last_to_go] + 1
+        kept = [merged.where(merged["frequency"] >= merged.per_row(floors))]
+    return concatenate(kept), replace(lists, thresholds=np.maximum(lists.thresholds, floors))

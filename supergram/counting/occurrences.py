@@ -6,7 +6,8 @@ import numpy as np
 import pyarrow as pa
 
 from supergram.arrays.kernel import kernel
-from supergram.arrays.strings import take_strings
+from supergram.arrays.keys import KeyIndex
+from supergram.arrays.strings import hash_strings, take_strings
 from supergram.arrays.types import Counts, Indices
 from supergram.counting.finders import LiteralFinder, PhraseFinder
 from supergram.counting.matches import Matches
@@ -30,12 +31,16 @@ class TermFinder:
         segment = content.segment
         matches = self.phrases.matches(content).in_tokens(content)
         if self.literal:
-            matches = _merged(matches, self.literal.matches(segment))
+            matches = _merged(matches, self.literal.matches(content))
         parts, starts, ends = segment.locate(matches.firsts, matches.lasts)
+        numbers, terms = matches.present.groups, take_strings(self.terms, matches.present.rows)
+        if content.lists is not None:  # A term may be in several, and a dictionary should hold it once.
+            distinct = KeyIndex(hash_strings(terms))
+            numbers, terms = distinct.groups.take(numbers), take_strings(terms, distinct.firsts)
         columns = [
             _encoded(parts, segment.parts.documents),
             _encoded(np.zeros(len(parts), np.int32), pa.array([segment.language], pa.string())),
-            _encoded(matches.present.groups, take_strings(self.terms, matches.present.rows)),
+            _encoded(numbers, terms),
             starts,
             ends,
         ]

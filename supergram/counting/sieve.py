@@ -5,14 +5,15 @@ an n-gram in it, so nothing frequent is lost.
 """
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from supergram.arrays.kernel import inlined, kernel
 from supergram.arrays.types import Bytes, Keys, Mask, WritableBytes
-from supergram.counting.passes import Findings, Pass, weight_of
+from supergram.counting.lists import Lists
+from supergram.counting.passes import Pass, bytes_in
 from supergram.counting.tally import rows_by_shard
 from supergram.counting.windows import NO_WINDOWS, Content, Windows
 
@@ -49,7 +50,7 @@ class _Counters:
     def add(self, piece: _Counts) -> None:
         self._waiting.append(piece)
         self._bits, self._size = piece.bits, piece.size
-        self._waiting_bytes += weight_of(piece)
+        self._waiting_bytes += bytes_in(piece)
         if self._waiting_bytes > piece.size:
             self.total()
 
@@ -69,37 +70,40 @@ class _Counters:
 
 
 @dataclass(frozen=True)
-class SieveNgrams(Pass):
-    """Finds the `sieve`, unless the threshold is 1, which every n-gram reaches."""
+class SieveNgrams(Pass[Sieve | None]):
+    """Several lists are sifted at their lowest threshold. None if that is 1, which every n-gram reaches."""
 
+    lists: Lists
     longest: int
 
-    def scan(self, content: Content, findings: Findings) -> Iterator[tuple[int, _Counts]]:
-        if findings.threshold == 1:
+    accumulator = _Counters
+
+    @property
+    def _threshold(self) -> int:
+        return int(self.lists.thresholds.min())
+
+    def scan(self, content: Content) -> Iterator[tuple[int, _Counts]]:
+        if self._threshold == 1:
             return
         _, *levels = content.windows(self.longest)
-        keys, amounts = self.amounts(content, levels or [NO_WINDOWS], findings)
+        keys, amounts = self.amounts(content, levels or [NO_WINDOWS])
         # Words per counter can grow with the threshold before rare n-grams pass by sharing one.
-        wanted = findings.size.words * 8 // min(findings.threshold, 12)
-        bits = min(max(_counter_bits(wanted), _LEAST_BITS), _MOST_BITS)
-        for shard, rows in enumerate(rows_by_shard(keys, findings.shard_count)):
-            yield shard, _Counts(bits, (1 << bits) // findings.shard_count, amounts[rows], keys[rows])
+        wanted = int(self.lists.words.sum()) * 8 // min(self._threshold, 12)
+        bits, shard_count = min(max(_counter_bits(wanted), _LEAST_BITS), _MOST_BITS), self.lists.shard_count
+        for shard, rows in enumerate(rows_by_shard(keys, shard_count)):
+            yield shard, _Counts(bits, (1 << bits) // shard_count, amounts[rows], keys[rows])
 
-    def amounts(self, content: Content, levels: list[Windows], findings: Findings) -> tuple[Keys, Bytes]:
+    def amounts(self, content: Content, levels: list[Windows]) -> tuple[Keys, Bytes]:
         """Some keys, and what each adds to its counter."""
         keys = np.concatenate([windows.keys for windows in levels])
         return keys, np.ones(len(keys), np.uint8)
 
-    def accumulator(self) -> _Counters:
-        return _Counters()
+    def prune(self, total: Bytes) -> Bytes:
+        return np.packbits(total >= min(self._threshold, FULL), bitorder="little")
 
-    def prune(self, total: Bytes, findings: Findings) -> Bytes:
-        return np.packbits(total >= min(findings.threshold, FULL), bitorder="little")
-
-    def conclude(self, shards: Iterable[tuple[int, Bytes]], findings: Findings) -> Findings:
-        if not (bitmaps := dict(shards)):
-            return findings
-        return replace(findings, sieve=Sieve(np.concatenate([bitmaps[shard] for shard in sorted(bitmaps)])))
+    def conclude(self, shards: Iterable[tuple[int, Bytes]]) -> Sieve | None:
+        bitmaps = dict(shards)
+        return Sieve(np.concatenate([bitmaps[shard] for shard in sorted(bitmaps)])) if bitmaps else None
 
 
 def _counter_bits(counters: int) -> int:

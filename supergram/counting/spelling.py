@@ -1,7 +1,7 @@
 """Gives the candidates their text, each from the one occurrence that its row points to."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
@@ -9,48 +9,66 @@ import pyarrow as pa
 from supergram.arrays.kernel import kernel
 from supergram.arrays.strings import strings_of, take_strings, utf8_buffers
 from supergram.arrays.types import Bytes, Counts, Indices
+from supergram.corpus.segment import Segment
 from supergram.counting.best_forms import choose_forms
-from supergram.counting.passes import Findings, Gathered, Pass
+from supergram.counting.counted import Counted, Spelled
+from supergram.counting.passes import Gathered, Pass
 from supergram.counting.tally import Tally
 from supergram.counting.windows import Content
 
-Spelled = tuple[Counts, pa.StringArray]
+_Texts = tuple[Counts, pa.StringArray]  # Some rows, and the text of each.
 _SPACE, _APOSTROPHE = b" '"
 
 
 @dataclass(frozen=True)
-class SpellCandidates(Pass):
-    """Finds `texts` and, if variants were counted, `other_forms`."""
+class SpellCandidates(Pass[Spelled]):
+    counted: Counted
 
+    accumulator = Gathered
+
+    def scan(self, content: Content) -> Iterator[tuple[int, _Texts]]:
+        yield 0, _texts_in(content.segment, self.counted.tally, content.segment.vocabulary.words)
+
+    def conclude(self, shards: Iterable[tuple[int, list[_Texts]]]) -> Spelled:
+        return self.counted.spelled(_joined(shards))
+
+
+@dataclass(frozen=True)
+class SpellVariants(Pass[Spelled]):
+    """Gives each candidate its best form, and its others. One with no variant is dropped."""
+
+    counted: Counted
+    variants: Tally
     keep_case: bool = False
 
-    def scan(self, content: Content, findings: Findings) -> Iterator[tuple[int, Spelled]]:
-        tally, vocabulary = _to_spell(findings), content.segment.vocabulary
-        rows = tally.rows_in(content.segment.id)
-        words = vocabulary.cased() if self.keep_case else vocabulary.words
-        firsts, lasts = tally["first"].take(rows), tally["last"].take(rows)
+    accumulator = Gathered
+
+    def scan(self, content: Content) -> Iterator[tuple[int, _Texts]]:
+        vocabulary = content.segment.vocabulary
         yield (
             0,
-            (rows, strings_of(*_spell(firsts, lasts, content.segment.tokens.forms, *utf8_buffers(words)))),
+            _texts_in(
+                content.segment, self.variants, vocabulary.cased() if self.keep_case else vocabulary.words
+            ),
         )
 
-    def accumulator(self) -> Gathered:
-        return Gathered()
-
-    def conclude(self, shards: Iterable[tuple[int, list[Spelled]]], findings: Findings) -> Findings:
-        rows, pieces = zip(*(piece for _, pieces in shards for piece in pieces), strict=True)
-        places = np.empty(len(_to_spell(findings)), np.int64)
-        places[np.concatenate(rows)] = np.arange(len(places))
-        texts = take_strings(pa.concat_arrays(pieces), places)
-        if findings.variants is None:
-            return replace(findings, texts=texts)
-        best, others = choose_forms(texts, findings.variants)
-        is_found = np.bincount(findings.variants["row"], minlength=len(findings.candidates)) > 0
-        return replace(findings.keeping(is_found), texts=best, other_forms=others, variants=None)
+    def conclude(self, shards: Iterable[tuple[int, list[_Texts]]]) -> Spelled:
+        is_found = np.bincount(self.variants["row"], minlength=len(self.counted.tally)) > 0
+        return self.counted.keeping(is_found).spelled(*choose_forms(_joined(shards), self.variants))
 
 
-def _to_spell(findings: Findings) -> Tally:
-    return findings.candidates if findings.variants is None else findings.variants
+def _texts_in(segment: Segment, tally: Tally, words: pa.StringArray) -> _Texts:
+    rows = tally.rows_in(segment.id)
+    firsts, lasts = tally["first"].take(rows), tally["last"].take(rows)
+    return rows, strings_of(*_spell(firsts, lasts, segment.tokens.forms, *utf8_buffers(words)))
+
+
+def _joined(shards: Iterable[tuple[int, list[_Texts]]]) -> pa.StringArray:
+    """In the order of their rows."""
+    rows, pieces = zip(*(piece for _, pieces in shards for piece in pieces), strict=True)
+    places = np.empty(sum(map(len, rows)), np.int64)
+    places[np.concatenate(rows)] = np.arange(len(places))
+    return take_strings(pa.concat_arrays(pieces), places)
 
 
 @kernel

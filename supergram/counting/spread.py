@@ -1,4 +1,4 @@
-"""Counts the candidates in the reference corpora, and in sections where documents are few."""
+"""Counts the candidates in the corpus and its references, and in sections where documents are few."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -6,40 +6,15 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from supergram.arrays.types import Counts, Indices
-from supergram.counting.passes import Findings, Pass
+from supergram.counting.counted import Counted
+from supergram.counting.lists import Lists
+from supergram.counting.passes import Pass
 from supergram.counting.tally import Tally
 from supergram.counting.windows import Content
 
 _ENOUGH_DOCUMENTS = 100
 _SECTIONS = 245  # As many as the paper cut its book into.
 _SHORTEST_SECTION = 50
-_ALL_UNITS = np.uint64(0)  # The key of the row that counts the sections themselves.
-
-
-@dataclass(frozen=True)
-class CountInCorpora(Pass):
-    """Notes, under `name`, a list with the Spread of the candidates in the corpus or in each reference."""
-
-    name: str
-    reads_reference: bool = False
-
-    def scan(self, content: Content, findings: Findings) -> Iterator[tuple[int, Tally]]:
-        matches = findings.matches(content)
-        present = matches.present
-        units, unit_count, is_sectioned = _units(content, findings)
-        frequency, documents = matches.counts(units.take(matches.firsts))
-        keys = np.append(present.rows.astype(np.uint64) + np.uint64(1), _ALL_UNITS)
-        sums = {"frequency": np.append(frequency, 0), "documents": np.append(documents, unit_count)}
-        owner = 0 if is_sectioned else content.segment.owner
-        yield content.segment.reference, Tally(keys, sums, {}, owner)
-
-    def conclude(self, shards: Iterable[tuple[int, Tally]], findings: Findings) -> Findings:
-        spreads = []
-        for _, tally in sorted(shards, key=lambda shard: shard[0]):
-            frequency, documents = np.zeros((2, len(findings.candidates) + 1), np.int64)
-            frequency[tally.keys], documents[tally.keys] = tally["frequency"], tally["documents"]
-            spreads.append(Spread(frequency[1:], documents[1:], int(documents[_ALL_UNITS])))
-        return replace(findings, notes=findings.notes | {self.name: spreads})
 
 
 @dataclass(frozen=True)
@@ -48,25 +23,63 @@ class Spread:
 
     frequency: Counts
     documents: Counts
-    all_documents: int
+    all_documents: Counts
 
 
-def _units(content: Content, findings: Findings) -> tuple[Indices, int, bool]:
-    """The document or section of each position, how many there are, and whether they are sections."""
+@dataclass(frozen=True)
+class CountInCorpus(Pass[list[Spread]]):
+    """A tally's first keys are the numbers of the lists, and count their sections. The candidates follow."""
+
+    counted: Counted
+
+    def scan(self, content: Content) -> Iterator[tuple[int, Tally]]:
+        lists, matches = self.counted.lists, self.counted.matches(content)
+        sections, by_part, is_cut = _sections(content, lists)
+        frequency, documents = matches.counts(sections.take(matches.firsts))
+        numbers, places = np.unique(content.part_lists, return_inverse=True)
+        sums = {
+            "frequency": np.append(np.zeros(len(numbers), np.int64), frequency),
+            "documents": np.append(np.bincount(places, by_part).astype(np.int64), documents),
+        }
+        keys = np.append(numbers, matches.present.rows + len(lists)).astype(np.uint64)
+        yield content.segment.reference, Tally(keys, sums, {}, 0 if is_cut else content.segment.owner)
+
+    def conclude(self, shards: Iterable[tuple[int, Tally]]) -> list[Spread]:
+        spreads, first, candidates = [], len(self.counted.lists), self.counted.tally
+        for _, tally in sorted(shards, key=lambda shard: shard[0]):
+            frequency, documents = np.zeros((2, first + len(candidates)), np.int64)
+            frequency[tally.keys], documents[tally.keys] = tally["frequency"], tally["documents"]
+            spreads.append(
+                Spread(frequency[first:], documents[first:], candidates.per_row(documents[:first]))
+            )
+        return spreads
+
+
+class CountInReferences(CountInCorpus):
+    """A Spread for each reference that has text in the language."""
+
+    reads_reference = True
+
+    def scan(self, content: Content) -> Iterator[tuple[int, Tally]]:
+        """Each list cuts a reference into sections of its own length."""
+        lists = self.counted.lists
+        for number in np.flatnonzero(lists.is_wanted):
+            own = lists.numbered(np.full_like(content.part_lists, number))
+            yield from super().scan(replace(content, lists=own))
+
+
+def _sections(content: Content, lists: Lists) -> tuple[Indices, Counts, bool]:
+    """The document or section of each position, how many each part has, and whether they are sections."""
     segment = content.segment
-    size = findings.reference_size if segment.reference else findings.size
-    if size.documents >= _ENOUGH_DOCUMENTS:
-        return content.parts, int(np.count_nonzero(segment.parts.words)), False
+    documents = lists.reference_size.documents if segment.reference else lists.documents.max()
+    if documents >= _ENOUGH_DOCUMENTS:
+        return content.parts, (segment.parts.words > 0).astype(np.int64), False
     # A reference's sections are as long as the corpus's, so that a term is as likely to fall in either.
-    corpus_units = findings.size.documents if findings.size.documents >= _ENOUGH_DOCUMENTS else _SECTIONS
-    section_words = max(findings.size.words // corpus_units, _SHORTEST_SECTION)
-    sections = np.maximum(np.rint(segment.parts.words / section_words), segment.parts.words > 0).astype(
+    in_corpus = np.where(lists.documents >= _ENOUGH_DOCUMENTS, lists.documents, _SECTIONS)
+    section_words = np.maximum(lists.words // in_corpus, _SHORTEST_SECTION)[content.part_lists]
+    by_part = np.maximum(np.rint(segment.parts.words / section_words), segment.parts.words > 0).astype(
         np.int64
     )
     parts, bounds = content.parts, segment.tokens.bounds
-    within = (content.tokens - bounds[parts]) * sections[parts] // np.diff(bounds)[parts]
-    return (
-        (np.cumsum(sections) - sections)[parts].astype(np.int32) + within.astype(np.int32),
-        int(sections.sum()),
-        True,
-    )
+    within = (content.tokens - bounds[parts]) * by_part[parts] // np.diff(bounds)[parts]
+    return ((np.cumsum(by_part) - by_part)[parts] + within).astype(np.int32), by_part, True

@@ -1,46 +1,51 @@
-"""Passes that add columns to the candidates, by summing something over their occurrences."""
+"""Passes that give a column or two for the candidates, by summing something over their occurrences."""
 
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from dataclasses import dataclass
+from typing import ClassVar
 
 import numpy as np
 
 from supergram.arrays.types import Counts, Mask
+from supergram.counting.counted import Counted
 from supergram.counting.matches import Matches
-from supergram.counting.passes import Findings, Pass
+from supergram.counting.passes import Pass
 from supergram.counting.tally import Tally
 from supergram.counting.windows import Content
 
-# Sums of fractions are kept as whole numbers of this unit, so that their order cannot change them.
-UNIT = 2**32
+# Sums of fractions are kept as whole numbers, with this for 1, so that their order cannot change them.
+ONE = 2**32
 
 
-class AddColumns(Pass):
-    """Scans give tallies keyed as the candidates are. A candidate that none of them holds gets 0."""
+@dataclass(frozen=True)
+class CountColumns(Pass[Tally]):
+    """A row for each candidate. Scans give tallies with their keys, and one that none holds gets 0."""
 
-    @abstractmethod
-    def columns(self, findings: Findings) -> Iterable[str]: ...
+    counted: Counted
 
-    def conclude(self, shards: Iterable[tuple[int, Tally]], findings: Findings) -> Findings:
-        candidates = findings.candidates
-        added = {name: np.zeros(len(candidates), np.int64) for name in self.columns(findings)}
+    sums: ClassVar[tuple[str, ...]]
+    unions: ClassVar[tuple[str, ...]] = ()
+
+    def conclude(self, shards: Iterable[tuple[int, Tally]]) -> Tally:
+        tally = self.counted.tally
+        sums = {name: np.zeros(len(tally), np.int64) for name in self.sums}
+        unions = {name: np.zeros(len(tally), np.uint64) for name in self.unions}
         for _, shard in shards:
-            rows = candidates.index.find(shard.keys)
-            for name, column in added.items():
-                column[rows] = shard[name]
-                added[name] = column.view(shard[name].dtype)
-        return replace(findings, candidates=replace(candidates, sums=candidates.sums | added))
+            rows = tally.index.find(shard.keys)
+            for name in (*sums, *unions):
+                (sums if name in sums else unions)[name][rows] = shard[name]
+        return Tally(tally.keys, sums, {}, unions=unions)
 
 
-class SumOverOccurrences(AddColumns):
+class SumOverOccurrences(CountColumns):
     @abstractmethod
-    def values(self, content: Content, matches: Matches, findings: Findings) -> Iterable[Counts | Mask]:
-        """For each of the columns, a value for each match."""
+    def values(self, content: Content, matches: Matches) -> Iterable[Counts | Mask]:
+        """For each of the `sums`, a value for each match."""
 
-    def scan(self, content: Content, findings: Findings) -> Iterator[tuple[int, Tally]]:
-        matches = findings.matches(content)
+    def scan(self, content: Content) -> Iterator[tuple[int, Tally]]:
+        matches = self.counted.matches(content)
         present = matches.present
-        values = zip(self.columns(findings), self.values(content, matches, findings), strict=True)
+        values = zip(self.sums, self.values(content, matches), strict=True)
         sums = {name: present.sum(column) for name, column in values}
-        return Tally(findings.candidates.keys[present.rows], sums, {}).shards(findings.shard_count)
+        return Tally(self.counted.tally.keys[present.rows], sums, {}).shards(self.counted.lists.shard_count)

@@ -5,13 +5,14 @@ windows that are made of frequent n-grams counts every occurrence, whether or no
 """
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from supergram.arrays.keys import ABSENT
 from supergram.arrays.types import Bytes, Mask
-from supergram.counting.passes import Findings, Pass
+from supergram.counting.counted import Counted
+from supergram.counting.passes import Pass
 from supergram.counting.tally import Tally, concatenate, count_windows
 from supergram.counting.windows import Content, Windows
 
@@ -20,11 +21,14 @@ SHORTEST_CHAIN = 4
 LONGEST_CHAIN = 10
 
 
-class RebuildSupergrams(Pass):
+@dataclass(frozen=True)
+class RebuildSupergrams(Pass[Counted]):
     """Adds the frequent chains to the candidates, with a column `chains` that is 0 for mere n-grams."""
 
-    def scan(self, content: Content, findings: Findings) -> Iterator[tuple[int, Tally]]:
-        frequent = findings.counts.index
+    counted: Counted
+
+    def scan(self, content: Content) -> Iterator[tuple[int, Tally]]:
+        frequent = self.counted.counts.index
 
         def is_frequent(windows: Windows) -> Mask:
             if windows.length > LONGEST_NGRAM:
@@ -36,17 +40,19 @@ class RebuildSupergrams(Pass):
             chain_lengths = _chain_lengths(content, pairs=levels[1])
             is_chain = np.concatenate([chain_lengths[w.positions] == w.length for w in long_enough])
             tally = count_windows(content, long_enough, chains=is_chain.astype(np.int64))
-            yield from tally.shards(findings.shard_count)
+            yield from tally.shards(self.counted.lists.shard_count)
 
-    def prune(self, total: Tally, findings: Findings) -> Tally:
-        return total.where((total["frequency"] >= findings.threshold) & (total["chains"] > 0))
+    def prune(self, total: Tally) -> Tally:
+        return total.where(
+            (total["frequency"] >= total.per_row(self.counted.lists.thresholds)) & (total["chains"] > 0)
+        )
 
-    def conclude(self, shards: Iterable[tuple[int, Tally]], findings: Findings) -> Findings:
-        ngrams = findings.candidates
+    def conclude(self, shards: Iterable[tuple[int, Tally]]) -> Counted:
+        ngrams = self.counted.tally
         ngrams = replace(ngrams, sums=ngrams.sums | {"chains": np.zeros(len(ngrams), np.int64)})
         chains = concatenate([ngrams.take(slice(0)), *(shard for _, shard in shards)])
         only_ngrams = ngrams.where(chains.index.find(ngrams.keys) == ABSENT)
-        return replace(findings, candidates=concatenate([only_ngrams, chains]))
+        return replace(self.counted, tally=concatenate([only_ngrams, chains]))
 
 
 def _chain_lengths(content: Content, pairs: Windows) -> Bytes:

@@ -1,7 +1,7 @@
 """Counts by key, as columns that can be split into shards and merged in any order."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from itertools import pairwise
 from typing import Any
@@ -19,8 +19,8 @@ _LEAST_ROWS_TO_MERGE = 100_000
 
 @dataclass(frozen=True, eq=False)
 class Tally:
-    """One row per key. Merging adds up `sums`, and takes `samples` from any one of the key's rows.
-    Unsigned `sums` are sets of bits, and are joined instead.
+    """One row per key. Merging adds up `sums`, joins the sets of bits in `unions`, and takes `samples`
+    from any one of the key's rows. Where there are several lists, the sample `list` is the row's.
 
     The samples `segment`, and the `first` and `last` token, lead to one occurrence, so that no text need be
     carried before the threshold. `length` is in content words, and `owner` is that of the segment counted.
@@ -30,16 +30,29 @@ class Tally:
     sums: dict[str, NDArray[Any]]
     samples: dict[str, NDArray[Any]]
     owner: int = 0
+    unions: dict[str, Keys] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.keys)
 
     @property
     def nbytes(self) -> int:
-        return sum(column.nbytes for column in (self.keys, *self.sums.values(), *self.samples.values()))
+        return sum(column.nbytes for column in (self.keys, *self._columns.values()))
 
     def __getitem__(self, column: str) -> NDArray[Any]:
-        return self.sums[column] if column in self.sums else self.samples[column]
+        return self._columns[column]
+
+    @property
+    def _columns(self) -> dict[str, NDArray[Any]]:
+        return self.samples | self.unions | self.sums
+
+    @property
+    def lists(self) -> Indices:
+        return self.samples["list"] if "list" in self.samples else np.zeros(len(self), np.int32)
+
+    def per_row(self, by_list: Counts) -> Counts:
+        """For each row, the value of its list."""
+        return by_list.take(self.lists) if len(by_list) > 1 else np.broadcast_to(by_list, len(self))
 
     def __getstate__(self) -> dict[str, Any]:
         """Without the cached look-ups, which are quicker to build again than to ship."""
@@ -63,7 +76,8 @@ class Tally:
     def take(self, rows: NDArray[Any] | slice) -> "Tally":
         sums = {name: column[rows] for name, column in self.sums.items()}
         samples = {name: column[rows] for name, column in self.samples.items()}
-        return Tally(self.keys[rows], sums, samples, self.owner)
+        unions = {name: column[rows] for name, column in self.unions.items()}
+        return Tally(self.keys[rows], sums, samples, self.owner, unions)
 
     def where(self, kept: Mask) -> "Tally":
         return self.take(np.flatnonzero(kept))
@@ -98,10 +112,10 @@ def count_windows(
     index = KeyIndex(np.concatenate([windows.keys for windows in levels]))
     parts = content.parts.take(positions)
     totals = dict(
-        zip(("frequency", "documents"), count_in_units(index.groups, parts, len(index)), strict=True)
+        zip(("frequency", "documents"), count_in_documents(index.groups, parts, len(index)), strict=True)
     )
     if part_thresholds is not None:
-        totals["nominated"] = _units_reached(index.groups, parts, len(index), part_thresholds)
+        totals["nominated"] = _documents_reached(index.groups, parts, len(index), part_thresholds)
     return Tally(
         index.distinct.copy(),
         totals | {name: index.sum(values) for name, values in sums.items()},
@@ -111,7 +125,8 @@ def count_windows(
 
 
 def samples_at(content: Content, positions: Indices, lengths: NDArray[Any]) -> dict[str, NDArray[Any]]:
-    return {
+    lists = content.lists_at(positions)
+    return ({} if lists is None else {"list": lists}) | {
         "segment": np.full(len(positions), content.segment.id),
         "first": content.tokens.take(positions),
         "last": content.tokens.take(positions + lengths - 1),
@@ -129,6 +144,7 @@ def concatenate(tallies: Sequence[Tally]) -> Tally:
         {name: np.concatenate([tally[name] for tally in tallies]) for name in first.sums},
         {name: np.concatenate([tally[name] for tally in tallies]) for name in first.samples},
         first.owner,
+        {name: np.concatenate([tally[name] for tally in tallies]) for name in first.unions},
     )
 
 
@@ -137,12 +153,10 @@ def merge(tallies: Sequence[Tally]) -> Tally:
         return tallies[0]
     rows = concatenate(tallies)
     index = KeyIndex(rows.keys)
-    sums = {
-        name: (index.union if column.dtype == np.uint64 else index.sum)(column)
-        for name, column in rows.sums.items()
-    }
+    sums = {name: index.sum(column) for name, column in rows.sums.items()}
+    unions = {name: index.union(column) for name, column in rows.unions.items()}
     samples = {name: column.take(index.firsts) for name, column in rows.samples.items()}
-    return Tally(index.distinct.copy(), sums, samples, rows.owner)
+    return Tally(index.distinct.copy(), sums, samples, rows.owner, unions)
 
 
 class TallyAccumulator:
@@ -175,29 +189,29 @@ def _as_one_document(tally: Tally) -> Tally:
 
 
 @kernel
-def count_in_units(groups: Indices, units: Indices, group_count: int) -> tuple[Counts, Counts]:
-    """Each group's rows, and the units, such as documents, that they lie in. Those must come in order."""
+def count_in_documents(groups: Indices, holders: Indices, group_count: int) -> tuple[Counts, Counts]:
+    """Each group's rows, and the documents or sections that they lie in. Those must come in order."""
     frequency = np.zeros(group_count, np.int64)
     documents = np.zeros(group_count, np.int64)
-    units_passed = np.zeros(group_count, np.int64)
+    passed = np.zeros(group_count, np.int64)
     for row in range(len(groups)):
-        group, unit = np.uint32(groups[row]), units[row]
+        group, holder = np.uint32(groups[row]), holders[row]
         frequency[group] += 1
-        documents[group] += units_passed[group] <= unit
-        units_passed[group] = unit + 1
+        documents[group] += passed[group] <= holder
+        passed[group] = holder + 1
     return frequency, documents
 
 
 @kernel
-def _units_reached(groups: Indices, units: Indices, group_count: int, thresholds: Counts) -> Counts:
-    """For each group, the units in which its rows reach that unit's threshold. Units must come in order."""
+def _documents_reached(groups: Indices, holders: Indices, group_count: int, thresholds: Counts) -> Counts:
+    """For each group, the documents in which its rows reach the document's threshold. Those come in order."""
     reached = np.zeros(group_count, np.int64)
-    last_units, counts = np.zeros(group_count, np.int32), np.zeros(group_count, np.int32)
+    last_holders, counts = np.zeros(group_count, np.int32), np.zeros(group_count, np.int32)
     for row in range(len(groups)):
-        group, unit = np.uint32(groups[row]), units[row]
-        counts[group] = counts[group] * (last_units[group] == unit) + 1
-        last_units[group] = unit
-        reached[group] += counts[group] == thresholds[np.uint32(unit)]
+        group, holder = np.uint32(groups[row]), holders[row]
+        counts[group] = counts[group] * (last_holders[group] == holder) + 1
+        last_holders[group] = holder
+        reached[group] += counts[group] == thresholds[np.uint32(holder)]
     return reached
 
 

@@ -1,7 +1,7 @@
 """Counts the spellings of each candidate, for methods that count several as one."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -9,35 +9,39 @@ from supergram.arrays.kernel import kernel
 from supergram.arrays.keys import KeyIndex
 from supergram.arrays.strings import hash_strings
 from supergram.arrays.types import Bytes, Counts, Indices
-from supergram.counting.passes import Findings, Pass
+from supergram.counting.counted import Counted
+from supergram.counting.lists import in_lists
+from supergram.counting.passes import Pass
 from supergram.counting.tally import Tally, concatenate, samples_at
 from supergram.counting.windows import Content, keys_of_tokens
 from supergram.language.tokens.scanner import STARTS_SENTENCE
 
 
 @dataclass(frozen=True)
-class CountVariants(Pass):
-    """Finds `variants`: a row for each spelling, with its candidate's `row` and its `frequency`.
+class CountVariants(Pass[Tally]):
+    """A row for each spelling, with its candidate's `row` and its `frequency`.
 
     `inside` counts it where it does not start a sentence, which is where capitals mean something.
     """
 
+    counted: Counted
     keep_case: bool = False
 
-    def scan(self, content: Content, findings: Findings) -> Iterator[tuple[int, Tally]]:
+    def scan(self, content: Content) -> Iterator[tuple[int, Tally]]:
         segment = content.segment
-        matches = findings.matches(content)
+        matches = self.counted.matches(content)
         _, first_tokens, last_tokens = matches.in_tokens(content)
         keys = hash_strings(segment.vocabulary.cased()) if self.keep_case else segment.vocabulary.hashes
-        spellings = KeyIndex(keys_of_tokens(first_tokens, last_tokens, segment.tokens.forms, keys))
+        written = keys_of_tokens(first_tokens, last_tokens, segment.tokens.forms, keys)
+        spellings = KeyIndex(in_lists(written, content.lists_at(matches.firsts)))
         frequency, inside = _count(spellings.groups, len(spellings), first_tokens, segment.tokens.flags)
         rows, firsts, lasts = (column.take(spellings.firsts) for column in matches)
         sums = {"frequency": frequency, "inside": inside}
         samples = samples_at(content, firsts, lasts - firsts + 1) | {"row": rows}
-        return Tally(spellings.distinct.copy(), sums, samples).shards(findings.shard_count)
+        return Tally(spellings.distinct.copy(), sums, samples).shards(self.counted.lists.shard_count)
 
-    def conclude(self, shards: Iterable[tuple[int, Tally]], findings: Findings) -> Findings:
-        return replace(findings, variants=concatenate([shard for _, shard in shards]))
+    def conclude(self, shards: Iterable[tuple[int, Tally]]) -> Tally:
+        return concatenate([shard for _, shard in shards])
 
 
 @kernel

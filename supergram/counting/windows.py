@@ -15,6 +15,7 @@ from supergram.arrays.kernel import kernel
 from supergram.arrays.ranges import places_in_runs
 from supergram.arrays.types import Bytes, Indices, Keys, Mask
 from supergram.corpus.segment import Segment
+from supergram.counting.lists import in_lists
 from supergram.counting.roles import CONTENT, STOP
 from supergram.language.tokens.scanner import STARTS_LINE, STARTS_SENTENCE
 
@@ -46,12 +47,16 @@ class Content:
 
     `tokens` and `forms` are each word's own. To append the word, with the stop words before it, to a
     window, multiply by `scales` and add `links`. A scale of 0 means that a break comes before it.
+
+    `lists` holds the list of each part, unless all are in the first. A window's key starts from `keys`,
+    which tell the lists apart.
     """
 
     segment: Segment
     form_keys: Keys
     form_roles: Bytes
-    _remembered: dict[str, Any] = field(default_factory=dict, repr=False)
+    lists: Indices | None = None
+    _remembered: list[Any] = field(default_factory=lambda: [None, None], init=False, repr=False)
 
     @cached_property
     def _arrays(self) -> tuple[Indices, Indices, Keys, Keys]:
@@ -87,9 +92,16 @@ class Content:
         """The part that each position lies in."""
         return np.repeat(np.arange(len(self.bounds) - 1, dtype=np.int32), np.diff(self.bounds))
 
+    @property
+    def part_lists(self) -> Indices:
+        return np.zeros(len(self.segment.parts.words), np.int32) if self.lists is None else self.lists
+
+    def lists_at(self, positions: Indices | slice) -> Indices | None:
+        return None if self.lists is None else self.lists.take(self.parts[positions])
+
     @cached_property
     def keys(self) -> Keys:
-        return self.form_keys.take(self.forms)
+        return in_lists(self.form_keys.take(self.forms), self.lists_at(slice(None)))
 
     @cached_property
     def adjoins(self) -> Mask:
@@ -104,16 +116,16 @@ class Content:
         written = np.cumsum(self.segment.tokens.flags & STARTS_SENTENCE, dtype=np.int32)[self.tokens]
         return np.cumsum(places_in_runs(written) % _LONGEST_SENTENCE == 0, dtype=np.int32) - np.int32(1)
 
-    def remember(self, name: str, source: S, derive: Callable[[S], T]) -> T:
+    def remember(self, source: S, derive: Callable[[S], T]) -> T:
         """`derive(source)`, worked out again only when the source is another."""
-        if self._remembered.get(name, (None,))[0] is not source:
-            self._remembered[name] = source, derive(source)
-        return self._remembered[name][1]
+        if self._remembered[0] is not source:
+            self._remembered[:] = source, derive(source)
+        return self._remembered[1]
 
     def literal(self, form_keys: Keys | None = None) -> "Content":
         """The same segment with every token as content, by default each with the key of its own word."""
         keys = self.segment.vocabulary.hashes if form_keys is None else form_keys
-        return Content(self.segment, keys, np.full(len(keys), CONTENT, np.uint8))
+        return Content(self.segment, keys, np.full(len(keys), CONTENT, np.uint8), self.lists)
 
     def keys_between(self, firsts: Indices, lasts: Indices) -> Keys:
         """The key of the window from each first position to its last."""

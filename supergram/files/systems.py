@@ -34,7 +34,7 @@ class Files(Protocol):
     def match(self, pattern: str) -> Iterator[FileInfo]:
         """The files that a path or a glob names."""
 
-    def share(self, path: str, new_path: str) -> None:
+    def link(self, path: str, new_path: str) -> None:
         """Make a file that never changes appear at a second path too."""
 
     def remove(self, path: str) -> None:
@@ -77,7 +77,7 @@ class LocalFiles:
         for path in [pattern] if os.path.lexists(pattern) else glob.iglob(pattern, recursive=True):
             yield from self.walk(path) if os.path.isdir(path) else [_info(path)]
 
-    def share(self, path: str, new_path: str) -> None:
+    def link(self, path: str, new_path: str) -> None:
         os.makedirs(os.path.dirname(new_path), exist_ok=True)
         self.remove(new_path)
         try:

@@ -1,4 +1,4 @@
-"""The candidates of one list as columns, joined with the counts that the measures need."""
+"""The candidates of some lists as columns, joined with the counts that the measures need."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,7 +8,8 @@ import numpy as np
 
 from supergram.arrays.keys import ABSENT, KeyIndex
 from supergram.arrays.types import Counts, Indices, Keys, Scores
-from supergram.counting.passes import Findings
+from supergram.counting.counted import Spelled
+from supergram.counting.lists import Lists
 from supergram.counting.tally import Tally
 from supergram.counting.windows import Content
 
@@ -20,20 +21,41 @@ if TYPE_CHECKING:
 class Candidates:
     """`content` holds the candidates' own texts, one part for each row of `tally`."""
 
-    findings: Findings
+    spelled: Spelled
     content: Content
 
     @property
     def tally(self) -> Tally:
-        return self.findings.candidates
+        return self.spelled.tally
 
     @property
-    def total_words(self) -> int:
-        return self.findings.size.words
+    def lists(self) -> Lists:
+        return self.spelled.lists
+
+    @cached_property
+    def total_words(self) -> Counts:
+        """Of each candidate's list, as are `total_documents` and `threshold`."""
+        return self.tally.per_row(self.lists.words)
 
     @property
-    def total_documents(self) -> int:
-        return self.findings.size.documents
+    def total_documents(self) -> Counts:
+        return self.tally.per_row(self.lists.documents)
+
+    @property
+    def threshold(self) -> Counts:
+        return self.tally.per_row(self.lists.thresholds)
+
+    @property
+    def peers(self) -> Counts:
+        """A number that the candidates of one length in one list have in common."""
+        return self.lengths * len(self.lists) + self.tally.lists
+
+    @property
+    def by_list(self) -> list[Counts]:
+        """The rows of each list."""
+        numbers = self.tally.lists
+        sizes = np.bincount(numbers, minlength=len(self.lists))
+        return np.split(np.argsort(numbers, kind="stable"), np.cumsum(sizes)[:-1])
 
     @property
     def documents(self) -> Counts:
@@ -93,7 +115,7 @@ class Candidates:
 
     def count_of(self, keys: Keys) -> Counts:
         """The frequency of words or n-grams that lie inside candidates."""
-        counts = self.findings.counts
+        counts = self.spelled.counts
         return counts["frequency"][counts.index.find(keys)]
 
     def sum_over_words(self, values: Scores | Counts) -> Scores:

@@ -1,16 +1,15 @@
 """Co-occurrence (Nazar and Lindemann): noun phrases that keep the same company from sentence to sentence."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import replace
 
-from supergram.counting.company import CountCompanions, CountKnownCompany
-from supergram.counting.passes import Findings, Step
+from supergram.counting.company import CountCompanions, CountKnownCompany, OwnWords
+from supergram.counting.counted import Spelled
+from supergram.counting.steps import Steps
 from supergram.counting.supergrams import LONGEST_NGRAM
+from supergram.counting.tally import Tally
 from supergram.language.lexicon.inflection import lemma
-from supergram.methods.candidates import Candidates
 from supergram.methods.measures.contrast_formulas import cooccurrence, promoted
-from supergram.methods.method import Columns, Method
+from supergram.methods.method import Method, Ranking
 
 
 class Cooccurrence(Method):
@@ -23,21 +22,27 @@ class Cooccurrence(Method):
         """The formula favours the rarest candidates, so it needs more sentences in a larger corpus."""
         return max(3, math.isqrt(words) // 40)
 
-    @property
-    def steps(self) -> Sequence[Step]:
-        promotion: list[Step] = (
-            [self.note_known_terms, CountKnownCompany()] if self.settings.known_terms else []
+    def plan(self, steps: Steps) -> Ranking:
+        phrases = steps.derive(self._noun_phrases, self.find_candidates(steps, 1, LONGEST_NGRAM))
+        known = steps.derive(self.known_terms, phrases) if self.settings.known_terms else None
+        company = steps.scan(CountCompanions, phrases, steps.derive(self._own_words, phrases))
+        known_company = None if known is None else steps.scan(CountKnownCompany, phrases, known)
+        return steps.derive(self._score, phrases, company, known_company)
+
+    def _noun_phrases(self, spelled: Spelled) -> Spelled:
+        return spelled.keeping(self.candidates(spelled).words.match("noun_phrase"))
+
+    def _own_words(self, phrases: Spelled) -> OwnWords:
+        content = self.candidates(phrases).content
+        return OwnWords(content.keys, content.bounds)
+
+    def _score(self, phrases: Spelled, company: Tally, known_company: Tally | None) -> Ranking:
+        candidates, scores = (
+            self.candidates(phrases),
+            cooccurrence(company["companions"], company["sentences"]),
         )
-        return *self.find_candidates(1, LONGEST_NGRAM), self._keep_noun_phrases, CountCompanions(), *promotion
-
-    def _keep_noun_phrases(self, findings: Findings) -> Findings:
-        findings = findings.keeping(self.candidates(findings).words.match("noun_phrase"))
-        own = self.candidates(findings).content
-        return replace(findings, notes=findings.notes | {"own_words": (own.keys, own.bounds)})
-
-    def score(self, candidates: Candidates) -> Columns:
-        tally = candidates.tally
-        scores = cooccurrence(tally["companions"], tally["sentences"])
-        if self.settings.known_terms:
-            scores = promoted(scores, tally["beside_known"], candidates.frequency)
-        return {"score": scores, "listed": tally["sentences"] >= candidates.findings.threshold}
+        if known_company is not None:
+            scores = promoted(scores, known_company["beside_known"], candidates.frequency)
+        return self.rank(
+            candidates, {"score": scores, "listed": company["sentences"] >= candidates.threshold}
+        )

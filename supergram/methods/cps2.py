@@ -1,16 +1,17 @@
 """CPS² for 2- to 4-grams, merged with supergrams ranked by frequency."""
 
-from collections.abc import Sequence
 
 import numpy as np
 import pyarrow as pa
 
+from supergram.arrays.ranges import highest_in_group
 from supergram.arrays.strings import take_strings
 from supergram.arrays.types import Mask
+from supergram.counting.counted import Spelled
 from supergram.counting.ngrams import CountNgrams
-from supergram.counting.passes import Step
 from supergram.counting.sieve import SieveNgrams
 from supergram.counting.spelling import SpellCandidates
+from supergram.counting.steps import Steps
 from supergram.counting.supergrams import LONGEST_NGRAM, RebuildSupergrams
 from supergram.methods.candidates import Candidates
 from supergram.methods.measures.cps2_formulas import (
@@ -19,20 +20,18 @@ from supergram.methods.measures.cps2_formulas import (
     pointwise_mutual_information,
     stop_word_fraction,
 )
-from supergram.methods.method import KINDS, Columns, Method
+from supergram.methods.method import KINDS, Method, Ranking
 
 
 class Cps2(Method):
-    @property
-    def steps(self) -> Sequence[Step]:
-        return (
-            SieveNgrams(LONGEST_NGRAM),
-            CountNgrams(2, LONGEST_NGRAM),
-            RebuildSupergrams(),
-            SpellCandidates(),
-        )
+    def plan(self, steps: Steps) -> Ranking:
+        sieve = steps.scan(SieveNgrams, steps.lists, LONGEST_NGRAM)
+        ngrams = steps.scan(CountNgrams, steps.lists, sieve, 2, LONGEST_NGRAM)
+        with_chains = steps.scan(RebuildSupergrams, ngrams)
+        return steps.derive(self._score, steps.scan(SpellCandidates, with_chains))
 
-    def score(self, candidates: Candidates) -> Columns:
+    def _score(self, spelled: Spelled) -> Ranking:
+        candidates = self.candidates(spelled)
         frequency, lengths = candidates.frequency, candidates.lengths
         is_chain, too_long = candidates.tally["chains"] > 0, lengths > LONGEST_NGRAM
         nested, hosts = candidates.nesting
@@ -40,17 +39,21 @@ class Cps2(Method):
         c_values = c_value(frequency, lengths, nested[in_ngram], hosts[in_ngram])
         pmi = pointwise_mutual_information(frequency, lengths, candidates.log_product, candidates.total_words)
         swf = stop_word_fraction(lengths, candidates.all_words)
-        scores = cps2(c_values, pmi, swf, frequency, lengths)
+        scores = cps2(c_values, pmi, swf, frequency, candidates.peers)
         listed = stands_outside_chains(candidates, is_chain)
-        return {
+        commonest_chain = highest_in_group(
+            np.where(is_chain & listed, frequency, 0), spelled.tally.lists, least=1
+        )
+        columns = {
             "listed": listed,
             "kind": take_strings(KINDS, is_chain.astype(np.int32) + 1),
-            "score": np.where(is_chain, frequency / frequency[is_chain & listed].max(initial=1), scores),
+            "score": np.where(is_chain, frequency / commonest_chain, scores),
             "c_value": pa.array(c_values, mask=too_long),
             "pmi": pa.array(pmi, mask=too_long),
             "swf": swf,
             "cps2": pa.array(scores, mask=too_long),
         }
+        return self.rank(candidates, columns)
 
 
 def stands_outside_chains(candidates: Candidates, is_chain: Mask) -> Mask:
@@ -59,4 +62,4 @@ def stands_outside_chains(candidates: Candidates, is_chain: Mask) -> Mask:
     in_chain = is_chain[hosts]
     absorbed = np.zeros(len(candidates), np.int64)
     np.maximum.at(absorbed, nested[in_chain], candidates.frequency[hosts[in_chain]])
-    return candidates.frequency - absorbed >= candidates.findings.threshold
+    return candidates.frequency - absorbed >= candidates.threshold

@@ -1,26 +1,28 @@
-"""What a method must say, and what all methods share: from findings to a ranked list."""
+"""What a method must say, and what all methods share: from scores to ranked lists."""
 
-import logging
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import lru_cache, partial
+from functools import partial
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from supergram.arrays.ranges import places_in_runs
 from supergram.arrays.strings import take_strings
-from supergram.arrays.types import Keys
-from supergram.corpus.segment import Segment, Size, View, tokenize
+from supergram.arrays.types import Indices, Keys
+from supergram.corpus.segment import Segment, View, tokenize
+from supergram.counting.company import KnownTerms
+from supergram.counting.counted import Spelled
 from supergram.counting.finders import PhraseFinder, whole_keys
+from supergram.counting.lists import Lists
 from supergram.counting.ngrams import CountNgrams, threshold_for
 from supergram.counting.occurrences import TermFinder
-from supergram.counting.passes import Findings, Step
 from supergram.counting.roles import roles_of
 from supergram.counting.sieve import SieveNgrams
-from supergram.counting.spelling import SpellCandidates
+from supergram.counting.spelling import SpellCandidates, SpellVariants
+from supergram.counting.steps import Steps
 from supergram.counting.variants import CountVariants
 from supergram.counting.windows import Content
 from supergram.counting.word_values import Reduce, keys_after, per_word
@@ -31,14 +33,13 @@ from supergram.model.settings import Settings
 
 Columns = dict[str, Any]
 KINDS = pa.array(["word", "ngram", "supergram"])
-
-
-_warn_once = lru_cache(logging.getLogger(__name__).warning)
+_ORDER = [("list", "ascending"), ("score", "descending"), ("frequency", "descending"), ("term", "ascending")]
 
 
 class Ranking(NamedTuple):
-    """One list: its rows of `terms` and of other tables, and what finds its occurrences."""
+    """Some lists: their rows of `terms` and of other tables, and what finds their occurrences."""
 
+    lists: Lists
     tables: dict[str, pa.Table]
     finder: TermFinder | None
 
@@ -53,19 +54,17 @@ class Method(ABC):
     cut_off: ClassVar[float] = -np.inf
     finds_marks: ClassVar[bool] = False  # whether it needs definitions and abbreviations
 
-    @property
     @abstractmethod
-    def steps(self) -> Sequence[Step]:
-        """What to count, in order. They must leave the candidates and their texts."""
+    def plan(self, steps: Steps) -> Ranking:
+        """What to count, in order, and how to rank from that."""
 
-    @abstractmethod
-    def score(self, candidates: Candidates) -> Columns:
-        """Columns of `terms`, with at least `score`. One named `listed` chooses the rows to keep."""
-
-    def find_candidates(self, shortest: int, longest: int) -> list[Step]:
+    def find_candidates(self, steps: Steps, shortest: int, longest: int) -> Spelled:
         """The steps that most methods begin with."""
-        variants = [CountVariants()] if type(self).reduce else []
-        return [SieveNgrams(longest), CountNgrams(shortest, longest), *variants, SpellCandidates()]
+        sieve = steps.scan(SieveNgrams, steps.lists, longest)
+        counted = steps.scan(CountNgrams, steps.lists, sieve, shortest, longest)
+        if not type(self).reduce:
+            return steps.scan(SpellCandidates, counted)
+        return steps.scan(SpellVariants, counted, steps.scan(CountVariants, counted))
 
     def view(self, segment: Segment) -> View:
         """Which forms count as the same, and which are content."""
@@ -76,95 +75,103 @@ class Method(ABC):
     def viewed(self, segment: Segment) -> Segment:
         return segment if len(segment.view.keys) else replace(segment, view=self.view(segment))
 
-    def content(self, segment: Segment) -> Content:
+    def content(self, segment: Segment, lists: Indices | None = None) -> Content:
         segment = self.viewed(segment)
-        return Content(segment, segment.view.keys, segment.view.roles)
+        return Content(segment, segment.view.keys, segment.view.roles, lists)
 
     def threshold(self, words: int) -> int:
         return threshold_for(words)
 
-    def begin(self, language: str, size: Size, reference_size: Size) -> Findings:
-        if self.settings.reference and not reference_size.words:
-            _warn_once(f"The reference holds no readable text in {language!r}, so that list has no contrast.")
-        size = size._replace(documents=max(size.documents, 1))  # It may start late in a long text.
-        threshold = self.settings.min_frequency or self.threshold(size.words)
-        return Findings(self.settings, language, size, reference_size, threshold)
-
-    def phrases(self, texts: Texts, language: str) -> Content:
+    def phrases(self, texts: Texts, language: str, lists: Indices | None = None) -> Content:
         """Terms as this method sees them, one part for each."""
-        return self.content(tokenize(texts, language))
+        return self.content(tokenize(texts, language), lists)
 
-    def candidates(self, findings: Findings) -> Candidates:
-        return Candidates(findings, self.phrases(findings.texts, findings.language))
+    def candidates(self, spelled: Spelled) -> Candidates:
+        lists = spelled.lists
+        return Candidates(
+            spelled, self.phrases(spelled.texts, lists.language, lists.numbered(spelled.tally.lists))
+        )
 
-    def known_forms(self, findings: Findings) -> Texts:
-        return self.settings.known_terms.of(findings.language)
+    def known_terms(self, spelled: Spelled) -> KnownTerms:
+        language = spelled.lists.language
+        return KnownTerms(PhraseFinder.of(self.phrases(self.settings.known_terms.of(language), language)))
 
-    def note_known_terms(self, findings: Findings) -> Findings:
-        if not self.settings.known_terms:
-            return findings
-        finder = PhraseFinder.of(self.phrases(self.known_forms(findings), findings.language))
-        return replace(findings, notes=findings.notes | {"known": finder})
+    def rank(self, candidates: Candidates, columns: Columns) -> Ranking:
+        """`columns` are for `terms`, with at least `score`. One named `listed` chooses the rows to keep."""
+        table = in_order(self.listing(candidates, columns), candidates.lists)
+        return Ranking(candidates.lists, tables_of(table, candidates.lists), self.finder(candidates, table))
 
-    def rank(self, findings: Findings, document: str | None = None) -> Ranking:
-        table = self.listing(candidates := self.candidates(findings))
-        order = [("score", "descending"), ("frequency", "descending"), ("term", "ascending")]
-        table = table.take(pc.sort_indices(table, order))
-        identity = {"language": findings.language, "document": document}
-        sizes = {"words": findings.size.words, "threshold": findings.threshold, "terms": len(table)}
-        tables = {
-            "terms": conform("terms", table, rank=np.arange(1, len(table) + 1), **identity),
-            "lists": conform("lists", pa.Table.from_pylist([identity | sizes])),
-        }
-        finder = self.finder(candidates, table) if self.settings.occurrences else None
-        return Ranking(tables | self.more_tables(findings, **identity), finder)
-
-    def more_tables(self, findings: Findings, **identity: str | None) -> dict[str, pa.Table]:
-        return {}
-
-    def finder(self, candidates: Candidates, table: pa.Table) -> TermFinder:
-        """Finds the terms of the ranked listing, in all their forms."""
-        phrases = candidates.findings.finder or PhraseFinder.of(candidates.content)
+    def finder(self, candidates: Candidates, table: pa.Table) -> TermFinder | None:
+        """Finds the terms of a listing, in all their forms."""
+        if not self.settings.occurrences:
+            return None
+        phrases = candidates.spelled.finder or PhraseFinder.of(candidates.content)
         return TermFinder(table["term"].combine_chunks(), phrases.only(table["row"].to_numpy()))
 
-    def listing(self, candidates: Candidates) -> pa.Table:
-        """The rows that are listed, in no order, each with the `row` of its candidate."""
-        settings, findings = self.settings, candidates.findings
-        columns = self.score(candidates)
+    def listing(self, candidates: Candidates, columns: Columns) -> pa.Table:
+        """The rows that are listed, in no order, each with its `list` and the `row` of its candidate."""
+        settings, spelled, language = self.settings, candidates.spelled, candidates.lists.language
         # Rounded, so that scores that differ only by rounding noise tie, and break the same way everywhere.
         columns["score"] = scores = np.round(columns["score"], 12) + 0.0
         if settings.min_score is not None or "accepted" not in columns:
             columns["accepted"] = scores >= (
                 self.cut_off if settings.min_score is None else settings.min_score
             )
-        if findings.other_forms is not None:
-            columns["variants"] = findings.other_forms
+        if spelled.other_forms is not None:
+            columns["variants"] = spelled.other_forms
         if "kind" not in columns:
             columns["kind"] = take_strings(KINDS, (candidates.lengths > 1).astype(np.int32))
-        listed = columns.pop("listed", True) & ~self.user_list("exclude", findings.language).holds(
-            findings.texts
-        )
+        listed = columns.pop("listed", True) & ~self.user_list("exclude", language).holds(spelled.texts)
         if settings.no_verb_edges:
             listed &= ~candidates.words.has_verb_at_edge
-        counts = {
+        columns |= {
+            "term": spelled.texts,
+            "known": self.user_list("known_terms", language).holds(spelled.texts),
+        }
+        columns |= {
             "words": candidates.lengths,
             "frequency": candidates.frequency,
             "documents": candidates.documents,
         }
-        known = self.user_list("known_terms", findings.language).holds(findings.texts)
-        return pa.table(
-            {"term": findings.texts, "known": known, "row": np.arange(len(candidates))} | counts | columns
-        ).filter(listed)
+        return pa.table(columns | {"list": spelled.tally.lists, "row": np.arange(len(candidates))}).filter(
+            listed
+        )
 
     def user_list(self, option: str, language: str) -> UserList:
         if (option, language) not in self._user_lists:  # In document scope it is asked for again and again.
-            keys_of = partial(self.entry_keys, language=language)
+            keys_of = partial(self.term_keys, language=language)
             self._user_lists[option, language] = UserList(
                 getattr(self.settings, option).of(language), keys_of
             )
         return self._user_lists[option, language]
 
-    def entry_keys(self, terms: Texts, language: str) -> Keys:
+    def term_keys(self, terms: Texts, language: str) -> Keys:
         """Equal for terms that this method would list as one."""
         phrases = self.phrases(terms, language)
         return whole_keys(phrases.literal(phrases.form_keys))[0]
+
+
+def in_order(listing: pa.Table, lists: Lists) -> pa.Table:
+    """The rows of the lists that are wanted, by list and then by rank."""
+    order = pc.sort_indices(listing, _ORDER[len(lists) == 1 :]).to_numpy()
+    return listing.take(order[lists.is_wanted[listing["list"].to_numpy()[order]]])
+
+
+def tables_of(ordered: pa.Table, lists: Lists) -> dict[str, pa.Table]:
+    numbers = ordered["list"].to_numpy()
+    sizes = {
+        "words": lists.words,
+        "threshold": lists.thresholds,
+        "terms": np.bincount(numbers, None, len(lists)),
+    }
+    return {
+        "terms": rows_of("terms", ordered, lists, rank=places_in_runs(numbers) + 1),
+        "lists": rows_of(
+            "lists", pa.table(sizes | {"list": np.arange(len(lists))}).filter(lists.is_wanted), lists
+        ),
+    }
+
+
+def rows_of(name: str, table: pa.Table, lists: Lists, **more: Any) -> pa.Table:
+    """As rows of the table of that name, with the language and the document of each row's `list`."""
+    return conform(name, table, language=lists.language, document=lists.names.take(table["list"]), **more)

@@ -1,16 +1,18 @@
 """SRC: salience, relevance and cohesion, weighted, on stemmed 1- to 3-grams."""
 
-from collections.abc import Sequence
 
 import numpy as np
 
 from supergram.arrays.types import Scores
-from supergram.counting.passes import Step
+from supergram.counting.counted import Spelled
+from supergram.counting.spread import CountInReferences, Spread
+from supergram.counting.steps import Steps
+from supergram.counting.tally import Tally
 from supergram.language.lexicon.inflection import stem
 from supergram.methods.candidates import Candidates
-from supergram.methods.contrast import COUNT_IN_REFERENCES, pooled
+from supergram.methods.contrast import pooled
 from supergram.methods.measures.src_formulas import cohesion, relevance, salience
-from supergram.methods.method import Columns, Method
+from supergram.methods.method import Method, Ranking
 from supergram.methods.salience import SumSalience
 
 _UNSEEN = 0.5  # The frequency of a term that the reference lacks.
@@ -23,28 +25,25 @@ class Src(Method):
     def _weights(self) -> tuple[float, ...]:
         return self.settings.weights or (1 / 3, 1 / 3, 1 / 3)
 
-    @property
-    def steps(self) -> Sequence[Step]:
-        steps = self.find_candidates(1, 3)
-        if self._weights[0]:
-            steps.append(SumSalience())
-        if self._weights[1] and self.settings.reference:
-            steps.append(COUNT_IN_REFERENCES)
-        return steps
+    def plan(self, steps: Steps) -> Ranking:
+        spelled, (alpha, beta, _) = self.find_candidates(steps, 1, 3), self._weights
+        summed = steps.scan(SumSalience, spelled) if alpha else None
+        references = steps.scan(CountInReferences, spelled) if beta and self.settings.reference else None
+        return steps.derive(self._score, spelled, summed, references)
 
-    def score(self, candidates: Candidates) -> Columns:
-        alpha, beta, gamma = self._weights
+    def _score(self, spelled: Spelled, summed: Tally | None, references: list[Spread] | None) -> Ranking:
+        candidates, (alpha, beta, gamma) = self.candidates(spelled), self._weights
         scores = gamma * cohesion(candidates.frequency, candidates.lengths, candidates.log_product)
-        if alpha:
-            scores += alpha * salience(candidates.tally["salience"], candidates.lengths)
+        if summed is not None:
+            scores += alpha * salience(summed["salience"], candidates.peers)
         if beta:
-            scores += beta * self._relevance(candidates)
-        return {"score": scores}
+            scores += beta * self._relevance(candidates, references)
+        return self.rank(candidates, {"score": scores})
 
-    def _relevance(self, candidates: Candidates) -> Scores:
-        if self.settings.reference:
-            in_reference = np.maximum(pooled(candidates).frequency, _UNSEEN)
-            reference_words = max(candidates.findings.reference_size.words, 1)
+    def _relevance(self, candidates: Candidates, references: list[Spread] | None) -> Scores:
+        if references is not None:
+            in_reference = np.maximum(pooled(references, len(candidates)).frequency, _UNSEEN)
+            reference_words = max(candidates.lists.reference_size.words, 1)
             return relevance(candidates.frequency / candidates.total_words, in_reference / reference_words)
         # General-language lists hold only words, so on both sides a phrase is their geometric mean.
         words = candidates.words

@@ -2,18 +2,16 @@
 
 import logging
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
-from typing import TypeVar
 
-from supergram.files.systems import LocalFiles, local_files
+from supergram.files.systems import local_files
 from supergram.model.rejection import Rejection
 from supergram.model.settings import Fields
 from supergram.reading.document import Document, check_has_text
-from supergram.reading.reader import read_source
+from supergram.reading.file_groups import FileGroup
 from supergram.reading.sources import Source, find_sources
 
-T = TypeVar("T")
 _log = logging.getLogger(__name__)
 
 
@@ -29,16 +27,12 @@ class Corpus:
 
     def __iter__(self) -> Iterator[Document]:
         self.rejected = []
-        for item in self.stream(whole):
+        for item in FileGroup(self.sources, self.fields).read(local_files, whole):
             if isinstance(item, Rejection):
                 _log.warning("%s: %s", *item)
                 self.rejected.append(item)
             else:
                 yield item
-
-    def stream(self, consume: Callable[[Document], Iterable[T]]) -> Iterator[T | Rejection]:
-        for source in self.sources:
-            yield from read_source(source, LocalFiles(), self.fields, consume)
 
 
 def read(

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from typing import NamedTuple
 
 from supergram.files.systems import Files, is_remote
@@ -72,3 +72,10 @@ def is_skipped(name: str) -> bool:
     return any(
         step.startswith((".", "~$")) or step.lower() in _LITTER for step in name.split("/") if step != ".."
     )
+
+
+def file_of(source: str | None, paths: Container[str | None]) -> str | None:
+    """Which of the files a source is, or lies in."""
+    while source and source not in paths:
+        source = source.rpartition("/")[0]
+    return source or None

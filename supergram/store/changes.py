@@ -16,9 +16,9 @@ from supergram.corpus.tokenizing import FOREIGN
 from supergram.model.folder_names import TEXT_TABLES
 from supergram.model.rejection import Rejection
 from supergram.model.schemas import SCHEMAS
+from supergram.reading.sources import file_of
 from supergram.store.moves import Moves
 from supergram.store.ordering import every_form
-from supergram.store.stored_batches import file_of
 from supergram.store.tables import Tables
 
 Row = dict[str, Any]

@@ -37,11 +37,6 @@ class Kept:
     totals: Counter[str]
 
 
-def of_unit(chunk: pa.Table, unit: int) -> pa.Table:
-    """Marked so that its file will carry the unit's number."""
-    return chunk.replace_schema_metadata({"unit": str(unit)})
-
-
 def _new_name() -> str:
     return f"{datetime.now(UTC):%Y%m%dT%H%M%S}-{secrets.token_hex(4)}"
 
@@ -99,10 +94,10 @@ class Generation:
         """Safe to repeat: each call has a file of its own, and `seal` drops those without a receipt."""
         if isinstance(chunk, Kept):
             file = chunk.path.rpartition("/")[2]
-            self.files.share(chunk.path, f"{self.path}/{table}/{file}")
+            self.files.link(chunk.path, f"{self.path}/{table}/{file}")
             return Receipt(table, file, chunk.totals)
-        unit = (chunk.schema.metadata or {}).get(b"unit", b"").decode()
-        file = f"part-{unit and f'{unit}-'}{secrets.token_hex(8)}.parquet"
+        batch = (chunk.schema.metadata or {}).get(b"batch", b"").decode()
+        file = f"part-{batch and f'{batch}-'}{secrets.token_hex(8)}.parquet"
         with self.files.create(f"{self.path}/{table}/{file}") as stream:
             stream.write(as_parquet(chunk))
         return Receipt(table, file, totals_of(table, chunk))

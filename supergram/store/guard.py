@@ -17,9 +17,9 @@ from supergram.model.folder_names import TEXT_TABLES
 from supergram.model.settings import Fields
 from supergram.reading.document import is_named_by_place
 from supergram.reading.reader import read_source
-from supergram.reading.sources import Source
+from supergram.reading.sources import Source, file_of
+from supergram.store.known_files import KnownFile, known_files
 from supergram.store.moves import Moves
-from supergram.store.stored_batches import KnownFile, file_of, known_files
 from supergram.store.tables import Tables
 
 _MOST_PRUNED = 0.2

@@ -6,9 +6,9 @@ from supergram.corpus.tokenizing import FOREIGN
 from supergram.files.systems import Files
 from supergram.model.rejection import Rejection, well_formed
 from supergram.reading.reader import READER_VERSION
-from supergram.reading.sources import Source
+from supergram.reading.sources import Source, file_of
+from supergram.store.known_files import KnownFile, known_files
 from supergram.store.moves import Moves, as_known, find_moves
-from supergram.store.stored_batches import KnownFile, file_of, known_files
 from supergram.store.tables import Tables
 
 

@@ -16,8 +16,8 @@ from supergram.language.tokens.scanner import scan
 from supergram.model.rejection import well_formed
 from supergram.model.settings import Fields
 from supergram.reading.reader import read_source
-from supergram.reading.sources import Source
-from supergram.store.stored_batches import KnownFile, file_of
+from supergram.reading.sources import Source, file_of
+from supergram.store.known_files import KnownFile
 from supergram.store.tables import Tables
 
 _SAMPLED_FILES, _SAMPLED_TEXTS = 9, 100

@@ -5,12 +5,24 @@ from collections.abc import Callable
 from supergram.files.systems import Files
 from supergram.model.errors import UsageError
 from supergram.model.folder_names import MARKER
-from supergram.model.settings import IN_MEMORY, Fields, Reference
+from supergram.model.settings import IN_MEMORY, Fields, Reference, Settings
+from supergram.plan.batching import Input
+from supergram.plan.segmenting import ReferenceInputs
+from supergram.reading.file_groups import file_groups
 from supergram.reading.sources import Source, find_sources
 from supergram.store.lineage import result_manifest
 
 
-def sources_of(
+def reference_inputs(settings: Settings, files_for: Callable[[str], Files]) -> ReferenceInputs:
+    work: list[tuple[int, list[Input]]] = []
+    for number, reference in enumerate(settings.reference, 1):
+        groups = file_groups(*_sources_of(reference, files_for, settings.fields))
+        work += [(number, [group]) for group in groups]
+        work.append((number, list(reference.texts)))
+    return work
+
+
+def _sources_of(
     reference: Reference, files_for: Callable[[str], Files], fields: Fields
 ) -> tuple[list[Source], Fields]:
     """An earlier result gives its `documents` table, so its files need not be parsed again, or exist."""

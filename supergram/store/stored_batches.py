@@ -1,127 +1,147 @@
-"""What `update` reads of the last result. docs/updates.md describes it.
+"""The batches of the last result, as an update takes them up again. docs/updates.md describes the store.
 
-A unit is what one batch left behind: its rows of a few tables, in files that carry its number, and its
-segments. The `documents` and `set_aside` tables are the record; segments only save work.
+A batch leaves its rows of a few tables, in files that carry its number, and its segments. The `documents`
+and `set_aside` tables are the record; segments only save work.
 """
 
-import hashlib
 import re
 import secrets
-from collections.abc import Container, Iterable
-from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+from itertools import chain
+from typing import Any
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from supergram.corpus.tokenizing import BATCH_TABLES
+from supergram.corpus.catalog import owners_of
+from supergram.corpus.segment import Size
+from supergram.corpus.tokenizing import BATCH_TABLES, FOREIGN
 from supergram.files.systems import Files
 from supergram.model.errors import DamagedResultError
 from supergram.model.folder_names import GENERATIONS, TEXT_TABLES, TOKENS
-from supergram.model.rejection import Rejection, well_formed
-from supergram.model.schemas import SCHEMAS, STORE_SCHEMAS
+from supergram.model.schemas import SCHEMAS
 from supergram.model.settings import Settings
-from supergram.model.version import VERSION
-from supergram.reading.sources import Source
-from supergram.store.manifest import Manifest, generation_of, paths_of
+from supergram.plan.batching import Batch, StoredSegment, Tokenized
+from supergram.plan.job import Job
+from supergram.plan.scratch_folder import SegmentFile
+from supergram.plan.segmenting import signature
+from supergram.store.generation import Kept
+from supergram.store.manifest import Manifest, generation_of, paths_of, totals_of
+from supergram.store.moves import Moves
 from supergram.store.parquet_files import read_parquet
-from supergram.store.tables import Tables
 
-_UNIT_IN_NAME = re.compile(r"part-(\d+)-\w+\.parquet$")
-# Whatever changes a batch's segments or tables. Raise the number when their code or layout changes.
-_SEGMENT_LAYOUT = 3
-_SHAPING = (
-    "method",
-    "scope",
-    "language",
-    "stop_words",
-    "invalid_words",
-    "add_stop_words",
-    "add_invalid_words",
-    "id_pattern",
-    "all_versions",
-)
+_NUMBER_IN_NAME = re.compile(r"part-(\d+)-\w+\.parquet$")
+# Small batches are joined once there are this many, or each update would have more segments to scan.
+_SMALL_WORDS, _MOST_SMALL = 20_000, 8
 
 
 @dataclass(frozen=True)
-class Unit:
-    """`tables` are paths by table. `segments` are rows of that table, with a `path`; none if out of date."""
+class StoredBatch(Batch):
+    """`paths` are its files, each after its table. It has `segments` only if they may serve again."""
 
-    id: int
-    tables: dict[str, str] = field(default_factory=dict)
-    segments: list[dict[str, Any]] = field(default_factory=list)
+    paths: tuple[tuple[str, str], ...]
+    files_for: Callable[[str], Files]
+    segments: tuple[StoredSegment, ...] = ()
+    moves: Moves = field(default_factory=Moves)
 
-    def rows(self, files: Files, *, with_text: bool = True) -> pa.Table:
-        """Its documents, and then those set aside, with a `reason`."""
-        columns = [name for name in SCHEMAS["set_aside"].names if with_text or name != "text"]
-        tables = [
-            read_parquet(self.tables[name], files, columns)
-            for name in ("documents", "set_aside")
-            if name in self.tables
+    def rows(self, *, with_text: bool = True) -> pa.Table:
+        rows = self.moves.relabel(self._stored_rows(with_text=with_text))
+        owners = pc.if_else(rows["whole"], 0, owners_of(rows["document"]) + self.arrival)
+        kept = rows.drop_columns(["document", "id", "whole", "words"])
+        return kept.append_column("document", rows["id"]).append_column("owner", owners)
+
+    def moved(self, moves: Moves) -> "StoredBatch":
+        """With those of the moves that concern it. Its files must then be written anew."""
+        own = moves.of(
+            self._stored_rows(with_text=False)["source"].unique().to_pylist() if moves.files else ()
+        )
+        return replace(self, moves=own, segments=()) if own.files else self
+
+    def as_tokenized_before(self, job: Job) -> Tokenized | None:
+        files = [one.segment for one in self.segments if isinstance(one.segment, SegmentFile)]
+        if not (
+            files
+            and job.kept_segments
+            and self._has_verdicts_as_stored()
+            and all(map(SegmentFile.is_sound, files))
+        ):
+            return None
+        segments = [
+            replace(one, segment=job.kept_segments.link(file))
+            for one, file in zip(self.segments, files, strict=True)
         ]
-        empty = SCHEMAS["set_aside"].empty_table().select(columns)
-        return pa.concat_tables([empty, *tables], promote_options="default")
+        counted = ("source", "document", "offset", "words")
+        tables = {
+            name: Kept(path, totals_of(name, read_parquet(path, self.files_for(path), counted)))
+            for name, path in self.paths
+        }
+        return Tokenized(self.id, segments, tables)
+
+    @property
+    def is_small(self) -> bool:
+        if not 0 < sum(segment.size.words for segment in self.segments) < _SMALL_WORDS:
+            return False
+        return pc.all(self._stored_rows(with_text=False)["whole"]).as_py()
+
+    def _stored_rows(self, *, with_text: bool) -> pa.Table:
+        columns = [name for name in SCHEMAS["set_aside"].names if with_text or name != "text"]
+        tables = (
+            read_parquet(path, self.files_for(path), columns)
+            for name, path in self.paths
+            if name in TEXT_TABLES
+        )
+        return pa.concat_tables(
+            [SCHEMAS["set_aside"].empty_table().select(columns), *tables], promote_options="default"
+        )
+
+    def _has_verdicts_as_stored(self) -> bool:
+        assert self.verdicts
+        verdicts, stored = self.verdicts.load(), self._stored_rows(with_text=False)
+        # A foreign language is found after the catalog.
+        reasons = pc.if_else(pc.equal(stored["reason"], FOREIGN), None, stored["reason"])
+        return verdicts["document"].equals(stored["document"]) and verdicts["reason"].equals(reasons)
 
 
-class KnownFile(NamedTuple):
-    """A file that was read. It `has_leftovers` if documents that it once held may still be counted."""
-
-    path: str
-    name: str
-    stamp: str
-    has_leftovers: bool = False
-
-    @classmethod
-    def of(cls, source: Source, has_leftovers: bool = False) -> "KnownFile":
-        return cls(well_formed(source.path), well_formed(source.name), source.stamp, has_leftovers)
-
-
-def known_files(result: Tables) -> dict[str, KnownFile]:
-    return {row["path"]: KnownFile(**row) for chunk in result.chunks("files") for row in chunk.to_pylist()}
-
-
-def files_table(known: Iterable[KnownFile], rejected: pa.Table) -> pa.Table:
-    """A file that a passing fault kept from being read gets no stamp, so that it is read again."""
-    files = {file.path: file for file in known}
-    for row in rejected.to_pylist():
-        if Rejection(**row).may_pass and (path := file_of(row["source"], files)):
-            files[path] = files[path]._replace(stamp="")
-    return pa.Table.from_pylist([file._asdict() for file in files.values()], STORE_SCHEMAS["files"])
-
-
-def signature(settings: Settings) -> str:
-    """Segments are used again only under the signature that they were made with."""
-    shaping = [VERSION, _SEGMENT_LAYOUT, *(getattr(settings, name) for name in _SHAPING)]
-    return hashlib.sha256(repr(shaping).encode()).hexdigest()[:16]
-
-
-def units_of(folder: str, manifest: Manifest, files: Files, settings: Settings | None) -> list[Unit]:
-    """Those that hold texts, with the segments that these settings can use again."""
-    units: dict[int, Unit] = {}
+def stored_batches(
+    folder: str,
+    manifest: Manifest,
+    files_for: Callable[[str], Files],
+    arrival: int,
+    settings: Settings | None = None,
+) -> list[StoredBatch]:
+    """Those that hold texts. With `settings`, each has the segments that those can use again."""
+    files, paths = files_for(folder), defaultdict(list)
     for table in BATCH_TABLES:
         for path in paths_of(folder, manifest, table):
-            if match := _UNIT_IN_NAME.search(path):
-                number = int(match[1])
+            if match := _NUMBER_IN_NAME.search(path):
+                paths[int(match[1])].append((table, path))
             elif table in TEXT_TABLES and len(read_parquet(path, files, ["offset"])):
-                number = secrets.randbits(63)  # A user's pipeline made this chunk.
-            else:
-                continue
-            units.setdefault(number, Unit(number)).tables[table] = path
-    tokens = f"{folder}/{GENERATIONS}/{generation_of(manifest)}/{TOKENS}"
-    for row in _segments(folder, manifest, files, signature(settings)) if settings else ():
-        units[row["unit"]].segments.append(row | {"path": f"{tokens}/{row['file']}"})
-    return [unit for unit in units.values() if unit.tables.keys() & TEXT_TABLES]
+                paths[secrets.randbits(63)].append((table, path))  # A user's pipeline made this chunk.
+    segments, tokens = defaultdict(list), f"{folder}/{GENERATIONS}/{generation_of(manifest)}/{TOKENS}"
+    for row in _listed_segments(folder, manifest, files, signature(settings)) if settings else ():
+        file = SegmentFile(f"{tokens}/{row['file']}", files_for, row["checksum"])
+        segments[row["unit"]].append(StoredSegment(file, row["language"], Size(*map(row.get, Size._fields))))
+    return [
+        StoredBatch(tuple(own), files_for, tuple(segments[number]), id=number, arrival=arrival)
+        for number, own in paths.items()
+        if own[0][0] in TEXT_TABLES
+    ]
 
 
-def _segments(folder: str, manifest: Manifest, files: Files, signed: str) -> list[dict[str, Any]]:
+def with_small_ones_joined(batches: list[StoredBatch]) -> Iterator[StoredBatch]:
+    small = [batch for batch in batches if batch.is_small]
+    joined = {batch.id for batch in small} if len(small) > _MOST_SMALL else set()
+    yield from (batch for batch in batches if batch.id not in joined)
+    for at in range(0, len(joined), 2 * _MOST_SMALL):
+        paths = chain.from_iterable(batch.paths for batch in small[at : at + 2 * _MOST_SMALL])
+        yield StoredBatch(tuple(paths), small[at].files_for, arrival=small[at].arrival)
+
+
+def _listed_segments(folder: str, manifest: Manifest, files: Files, signed: str) -> list[Any]:
     try:
         tables = [read_parquet(path, files) for path in paths_of(folder, manifest, "segments")]
     except DamagedResultError:  # They are made again from the texts.
         return []
     return [row for table in tables for row in table.to_pylist() if row["signature"] == signed]
-
-
-def file_of(source: str | None, paths: Container[str | None]) -> str | None:
-    """Which of the files a source is, or lies in."""
-    while source and source not in paths:
-        source = source.rpartition("/")[0]
-    return source or None

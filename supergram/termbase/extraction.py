@@ -2,36 +2,39 @@
 
 import logging
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from functools import partial
-from itertools import chain
-from typing import Any
+from typing import Any, TypeVar
 
 import pyarrow as pa
 
-from supergram.corpus.batches import pack, sort_out
-from supergram.corpus.catalog import catalogued
-from supergram.corpus.parts import Part, parts_of
-from supergram.corpus.tokenizing import tokenize_reference
-from supergram.counting.passes import Findings
-from supergram.files.systems import Files, LocalFiles
+from supergram.counting.steps import Steps
+from supergram.files.systems import local_files
 from supergram.methods import size_warning
 from supergram.methods.method import Method
 from supergram.model.arguments import items_of
-from supergram.model.rejection import Rejection
-from supergram.model.schemas import SCHEMAS, rejected_table
+from supergram.model.schemas import SCHEMAS
 from supergram.model.settings import Settings
-from supergram.plan.lists import Held, NamedChunk, TermList, extract_batches, tokenize_into
+from supergram.plan.batching import Input, pack_batches
+from supergram.plan.cataloguing import Replacing, catalogue
+from supergram.plan.job import Job
+from supergram.plan.loop import Loop, values_of
 from supergram.plan.options import settings_from
+from supergram.plan.scratch import Scratch
+from supergram.plan.segmenting import tokenize
+from supergram.plan.stages import run_steps
+from supergram.plan.whole_plan import extract_tables
 from supergram.reading.document import Document
+from supergram.reading.file_groups import FileGroup
 from supergram.reading.local_corpus import Corpus
-from supergram.reading.reader import read_source
 from supergram.store.manifest import describe_run, totals_of
 from supergram.store.notices import SET_ASIDE_COLUMNS, warn_of_rejected, warn_of_set_aside
 from supergram.store.ordering import assemble
-from supergram.store.references import sources_of
+from supergram.store.references import reference_inputs
 from supergram.termbase.result import Result
 
+M = TypeVar("M", bound=Method)
+T = TypeVar("T")
 Texts = str | Document | Iterable[str | Document]
 _TEXTS = "strings, Documents or, for files, supergram.read(path)"
 _log = logging.getLogger(__name__)
@@ -39,11 +42,9 @@ _log = logging.getLogger(__name__)
 
 def extract(texts: Texts, **options: Any) -> Result:
     """The terms of the given strings or Documents. docs/python.md lists the options."""
-    rejections: list[Rejection] = []
-    settings, batches = _read(texts, options, rejections)
-    references = list(read_references(settings, rejections, lambda _: LocalFiles()))
-    rejected = ("rejected", rejected_table(rejections))
-    result = _result_of(chain([rejected], extract_batches(batches, settings, references)), settings)
+    settings, inputs = _inputs(texts, options)
+    tables = extract_tables(inputs, Job(settings, Scratch()), reference_inputs(settings, local_files))
+    result = _result_of({name: list(values_of(chunks)) for name, chunks in tables.items()}, settings)
     if warning := size_warning(settings.method, result.run["totals"]["words"]):
         _log.warning("%s", warning)
     warn_of_set_aside(result.columns("set_aside", SET_ASIDE_COLUMNS))
@@ -51,61 +52,38 @@ def extract(texts: Texts, **options: Any) -> Result:
     return result
 
 
-def findings_of(texts: Texts, kind: type[Method], **options: Any) -> list[tuple[Method, Findings]]:
-    """What a method finds out about each list, before any scoring."""
-    rejections: list[Rejection] = []
-    settings, batches = _read(texts, options, rejections)
-    for rejection in rejections:
-        _log.warning("%s: %s", *rejection)
+def evidence_of(
+    texts: Texts, kind: type[M], gather: Callable[[M, Steps], T], **options: Any
+) -> tuple[M, list[T]]:
+    """The method, and what its passes find in each language before any scoring. For learning weights."""
+    settings, inputs = _inputs(texts, options)
+    job, steps = Job(settings, Scratch(), kind=kind), Steps()
     method = kind(settings)
-    lists: dict[str, TermList] = {}
-    for batch in batches:
-        tokenize_into(lists, batch, method, Held)
-    return [(method, one.find([])) for one in lists.values()]
+    batches, unread = pack_batches(inputs, job)
+    segments, tables = tokenize(catalogue(batches, unread, job, Replacing())[0], job)
+    warn_of_rejected(assemble("rejected", [*values_of(unread), *values_of(tables["rejected"])]))
+    return method, list(values_of(run_steps(steps, gather(method, steps), segments, (), job)))
 
 
-def _read(
-    texts: Texts, options: dict[str, Any], rejections: list[Rejection]
-) -> tuple[Settings, list[pa.Table]]:
+def _inputs(texts: Texts, options: dict[str, Any]) -> tuple[Settings, Loop[Input]]:
     if isinstance(texts, Corpus):
         fields = {"text_field": texts.fields.text, "id_field": texts.fields.id}
         settings = settings_from(**fields | {name: v for name, v in options.items() if v is not None})
-        items = Corpus(texts.sources, settings.fields).stream(parts_of)
-    else:
-        settings = settings_from(**options)
-        listed = [texts] if isinstance(texts, str | Document) else items_of(texts, "texts", _TEXTS)
-        items = chain.from_iterable(map(parts_of, listed))
-    return settings, batches_of(items, settings, rejections)
+        return settings, Loop([FileGroup(texts.sources, settings.fields)])
+    settings = settings_from(**options)
+    return settings, Loop([texts] if isinstance(texts, str | Document) else items_of(texts, "texts", _TEXTS))
 
 
-def batches_of(
-    items: Iterable[Part | Rejection], settings: Settings, rejections: list[Rejection]
-) -> list[pa.Table]:
-    return catalogued(list(pack(sort_out(items, rejections), settings.batch_size)), settings)
-
-
-def read_references(
-    settings: Settings, rejections: list[Rejection], files_for: Callable[[str], Files]
-) -> Iterator[Held]:
-    for number, reference in enumerate(settings.reference, 1):
-        sources, fields = sources_of(reference, files_for, settings.fields)
-        files = (read_source(source, files_for(source.path), fields, parts_of) for source in sources)
-        items = chain(chain.from_iterable(files), *map(parts_of, reference.texts))
-        for batch in pack(sort_out(items, rejections), settings.batch_size):
-            yield from map(Held, tokenize_reference(batch, settings, number))
-
-
-def _result_of(named_chunks: Iterable[NamedChunk], settings: Settings) -> Result:
-    chunks: dict[str, list[pa.Table]] = {name: [] for name in SCHEMAS}
+def _result_of(chunks: dict[str, list[pa.Table]], settings: Settings) -> Result:
     totals = Counter[str]()
-    for name, chunk in named_chunks:
-        chunks[name].append(chunk)
-        totals.update(totals_of(name, chunk))
+    for name, tables in chunks.items():
+        for chunk in tables:
+            totals.update(totals_of(name, chunk))
     run = describe_run(settings, totals, assemble("lists", chunks["lists"]))
     return Result(
-        run, {name: [partial(_columns, chunk) for chunk in tables] for name, tables in chunks.items()}
+        run, {name: [partial(_columns, chunk) for chunk in chunks.get(name, ())] for name in SCHEMAS}
     )
 
 
 def _columns(chunk: pa.Table, names: list[str] | None) -> pa.Table:
-    return chunk.select(names) if names else chunk
+    return (chunk.select(names) if names else chunk).replace_schema_metadata()

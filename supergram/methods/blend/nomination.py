@@ -1,15 +1,17 @@
 """Finds blend's candidates: what is frequent in the corpus, or in any one document."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from supergram.arrays.kernel import kernel
 from supergram.arrays.types import Bytes, Counts, Indices, Keys, Mask
+from supergram.counting.counted import Counted
+from supergram.counting.lists import Lists
 from supergram.counting.ngrams import commonest, threshold_for
-from supergram.counting.passes import Findings, Pass
-from supergram.counting.sieve import FULL, SieveNgrams
+from supergram.counting.passes import Pass
+from supergram.counting.sieve import FULL, Sieve, SieveNgrams
 from supergram.counting.tally import Tally, count_windows
 from supergram.counting.windows import Content, Windows
 from supergram.language.tokens.vocabulary import NUMBER
@@ -20,41 +22,48 @@ _LONGEST_SEEN_ONCE = 3
 
 
 class SievePhrases(SieveNgrams):
-    def amounts(self, content: Content, levels: list[Windows], findings: Findings) -> tuple[Keys, Bytes]:
+    def amounts(self, content: Content, levels: list[Windows]) -> tuple[Keys, Bytes]:
         """What a document nominates fills its counter."""
-        tally = count_windows(content, levels, _document_thresholds(content, findings))
+        tally = count_windows(content, levels, _document_thresholds(content, self.lists))
         amounts = np.where(tally["nominated"], FULL, np.minimum(tally["frequency"], FULL))
         return tally.keys, amounts.astype(np.uint8)
 
 
-class CountPhrases(Pass):
-    """Finds `counts`, of words, and `candidates`, whose own counts are provisional."""
+@dataclass(frozen=True)
+class CountPhrases(Pass[Counted]):
+    """Its `counts` are of words. Those of the candidates are provisional."""
 
-    def scan(self, content: Content, findings: Findings) -> Iterator[tuple[int, Tally]]:
-        words, *phrases = findings.windows(content, LONGEST)
+    lists: Lists
+    sieve: Sieve | None
+
+    def scan(self, content: Content) -> Iterator[tuple[int, Tally]]:
+        words, *phrases = content.windows(LONGEST, keep=self.sieve.passes if self.sieve else None)
         traits = content.segment.view.traits.astype(np.uint8).take(content.forms)
         around = traits, content.adjoins, _stray_numbers(content, traits)
         levels = [words, *(one.where(_fits(one.length, one.positions, *around)) for one in phrases)]
-        tally = count_windows(content, levels, _document_thresholds(content, findings))
-        return tally.shards(findings.shard_count)
+        tally = count_windows(content, levels, _document_thresholds(content, self.lists))
+        return tally.shards(self.lists.shard_count)
 
-    def prune(self, total: Tally, findings: Findings) -> Tally:
-        least = np.where(total["length"] > _LONGEST_SEEN_ONCE, max(findings.threshold, 2), findings.threshold)
+    def prune(self, total: Tally) -> Tally:
+        threshold = total.per_row(self.lists.thresholds)
+        least = np.where(total["length"] > _LONGEST_SEEN_ONCE, np.maximum(threshold, 2), threshold)
         return total.where((total["frequency"] >= least) | (total["nominated"] > 0))
 
-    def conclude(self, shards: Iterable[tuple[int, Tally]], findings: Findings) -> Findings:
-        found, threshold = commonest(shards, findings, 1)
-        words = found.where(found["length"] == 1)
-        counts = Tally(words.keys, {"frequency": words["frequency"]}, {})
-        return replace(findings, sieve=None, counts=counts, candidates=found, threshold=threshold)
+    def conclude(self, shards: Iterable[tuple[int, Tally]]) -> Counted:
+        found, lists = commonest(shards, self.lists, 1)
+        is_word = found["length"] == 1
+        return Counted(
+            lists, Tally(found.keys[is_word], {"frequency": found["frequency"][is_word]}, {}), found
+        )
 
 
-def _document_thresholds(content: Content, findings: Findings) -> Counts:
+def _document_thresholds(content: Content, lists: Lists) -> Counts:
     """For each part, or 0, which no count equals. None is below 2, and --min-frequency replaces them all."""
     words = content.segment.parts.words
-    if findings.threshold <= 2 or findings.settings.min_frequency:
-        return np.zeros(len(words), np.int64)
-    return np.array(list(map(threshold_for, words.tolist())))
+    is_lower = (lists.thresholds[content.part_lists] > 2) & (not lists.settings.min_frequency)
+    thresholds = np.zeros(len(words), np.int64)
+    thresholds[is_lower] = list(map(threshold_for, words[is_lower].tolist()))
+    return thresholds
 
 
 def _stray_numbers(content: Content, traits: Bytes) -> Indices:

@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 from supergram.arrays.keys import ABSENT, KeyIndex
 from supergram.arrays.strings import count_bytes, hash_affixes, hash_strings, take_strings
 from supergram.arrays.types import Counts, Indices, Mask, Scores
+from supergram.counting.lists import in_lists
 from supergram.counting.word_values import in_word_class
 from supergram.language import data as languages
 from supergram.methods.blend.forms import LONGEST_WORD
@@ -82,7 +83,7 @@ class Signals:
 
     @property
     def _language(self) -> str:
-        return self.candidates.findings.language
+        return self.candidates.lists.language
 
     def _share(self, flag: str) -> Scores:
         """Of a candidate's occurrences. The 1 keeps a single occurrence from proving much."""
@@ -136,8 +137,13 @@ class Signals:
     def _distinct_singulars(self) -> pa.StringArray:
         return take_strings(self._singulars, self.candidates.words.forms[self._distinct.firsts])
 
+    @cached_property
+    def _lists(self) -> Indices:
+        """That of each distinct word."""
+        return self.candidates.tally.lists[self.candidates.content.parts[self._distinct.firsts]]
+
     def _log_ratio(self, own: Scores, general: Scores) -> Scores:
-        return np.log(own / self.candidates.total_words / (general + _RARE))
+        return np.log(own / self.candidates.lists.words[self._lists] / (general + _RARE))
 
     @property
     def _keyness(self) -> Scores:
@@ -146,27 +152,25 @@ class Signals:
     @property
     def _family_keyness(self) -> Scores:
         """Of all words that start alike, so that a rare derivative of a key word shares its standing."""
-        families = KeyIndex(
-            hash_strings(pc.utf8_slice_codeunits(self._distinct_singulars, 0, _FAMILY_LETTERS))
-        )
+        beginnings = pc.utf8_slice_codeunits(self._distinct_singulars, 0, _FAMILY_LETTERS)
+        families = KeyIndex(in_lists(hash_strings(beginnings), self._lists))
         # Summed as whole numbers, so that the order of the rows cannot change the result.
         general = families.sum(np.rint(self._general * 1e15).astype(np.int64)) / 1e15
-        return self._log_ratio(np.bincount(families.groups, self._own).astype(float), general)[
-            families.groups
-        ][self._distinct.groups]
+        own = np.bincount(families.groups, self._own).astype(float)
+        return self._log_ratio(own[families.groups], general[families.groups])[self._distinct.groups]
 
     @property
     def _compound_keyness(self) -> Scores:
         """The keyness of the strongest frequent word that a candidate's head starts or ends with."""
         words, keyness = self._distinct_singulars, self._log_ratio(self._own, self._general)
         strong = np.flatnonzero(self._own >= _STRONG_FREQUENCY)
-        index = KeyIndex(hash_strings(words)[strong])
+        index = KeyIndex(in_lists(hash_strings(words), self._lists)[strong])
         values, best = np.append(keyness[strong][index.firsts], 0.0), np.zeros(len(words))
         for at_end in (False, True):
             rows, pieces = hash_affixes(
                 words, _SHORTEST_PIECE, LONGEST_WORD, spared=_SHORTEST_REST, at_end=at_end
             )
-            np.maximum.at(best, rows, values[index.find(pieces)])
+            np.maximum.at(best, rows, values[index.find(in_lists(pieces, self._lists[rows]))])
         return best[self._distinct.groups[self._edge(head=True)]]
 
     @property
@@ -189,7 +193,7 @@ class Signals:
 
     @property
     def _is_acronym(self) -> Mask:
-        return pc.utf8_is_upper(self.candidates.findings.texts).to_numpy(zero_copy_only=False)
+        return pc.utf8_is_upper(self.candidates.spelled.texts).to_numpy(zero_copy_only=False)
 
     def _in_class(self, name: str) -> Mask:
         return in_word_class(self.candidates.content.segment.vocabulary, self._language, name)

@@ -1,14 +1,13 @@
-"""Counts each entry exactly, with what stands around its occurrences."""
+"""Counts each term exactly, with what stands around its occurrences."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 import numpy as np
 
 from supergram.arrays.kernel import kernel
 from supergram.arrays.types import Bytes, Counts, Indices, Keys, Mask
-from supergram.counting.passes import Findings
 from supergram.counting.roles import CONTENT
-from supergram.counting.sums import AddColumns
+from supergram.counting.sums import CountColumns
 from supergram.counting.tally import Tally
 from supergram.counting.windows import Content
 from supergram.language.tokens.scanner import STARTS_LINE, STARTS_SENTENCE
@@ -27,33 +26,31 @@ FLAGS = (
     "before_symbol",
     "before_number",
 )
-# 64 bits, of which each neighbour's hash sets one. Tallies join them with OR.
+# 64 bits, of which each neighbour's hash sets one.
 VARIETIES = ("left_neighbours", "right_neighbours")
 
 _WHOLE, _STARTS_SENTENCE = 1, 2
 _WIDTH = len(FLAGS)
 
 
-class CountContexts(AddColumns):
-    def columns(self, findings: Findings) -> Iterable[str]:
-        return "frequency", "documents", *FLAGS, *VARIETIES
+class CountSurroundings(CountColumns):
+    sums = ("frequency", "documents", *FLAGS)
+    unions = VARIETIES
 
-    def scan(self, content: Content, findings: Findings) -> Iterator[tuple[int, Tally]]:
-        matches, tokens = findings.matches(content), content.segment.tokens
+    def scan(self, content: Content) -> Iterator[tuple[int, Tally]]:
+        matches, tokens = self.counted.matches(content), content.segment.tokens
         present = matches.present
         _, firsts, lasts = matches.in_tokens(content)
         table, left, right = _tabulate(
             present.groups, len(present.rows), firsts, lasts, tokens.forms, tokens.flags, *_by_form(content)
         )
-        values = (
-            *matches.counts(content.parts.take(matches.firsts)),
-            *table.reshape(-1, _WIDTH).T,
-            left,
-            right,
+        values = *matches.counts(content.parts.take(matches.firsts)), *table.reshape(-1, _WIDTH).T
+        sums, unions = (
+            dict(zip(self.sums, values, strict=True)),
+            dict(zip(VARIETIES, (left, right), strict=True)),
         )
-        sums = dict(zip(self.columns(findings), values, strict=True))
-        tally = Tally(findings.candidates.keys.take(present.rows), sums, {}, content.segment.owner)
-        return tally.shards(findings.shard_count)
+        tally = Tally(self.counted.tally.keys.take(present.rows), sums, {}, content.segment.owner, unions)
+        return tally.shards(self.counted.lists.shard_count)
 
 
 def _by_form(content: Content) -> tuple[Bytes, Bytes, Bytes, Keys]:

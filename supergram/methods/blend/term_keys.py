@@ -1,7 +1,6 @@
-"""Joins the candidates that differ only in hyphens and spaces into one entry."""
+"""Joins the candidates that differ only in hyphens and spaces into one term."""
 
 import hashlib
-from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
@@ -12,12 +11,14 @@ from supergram.arrays.keys import KeyIndex
 from supergram.arrays.strings import utf8_buffers
 from supergram.arrays.types import Indices, Keys
 from supergram.corpus.segment import Segment
+from supergram.counting.counted import Counted
 from supergram.counting.finders import PhraseFinder
-from supergram.counting.passes import Findings
+from supergram.counting.lists import in_lists
 from supergram.counting.tally import Tally
-from supergram.counting.windows import FACTOR, Content
+from supergram.counting.windows import FACTOR
 from supergram.counting.word_values import per_word
 from supergram.language.lexicon.inflection import singulars
+from supergram.methods.candidates import Candidates
 
 # A term's key is a polynomial of its letters, so where it is cut into words does not count. Nor do hyphens.
 _IS_LETTER = np.arange(256) != ord("-")
@@ -25,7 +26,7 @@ _BYTE_KEYS = np.frombuffer(hashlib.shake_128().digest(256 * 8), "<u8") * _IS_LET
 _BYTE_SCALES = np.where(_IS_LETTER, FACTOR, np.uint64(1))
 
 
-def entry_keys(phrases: Segment) -> Keys:
+def term_keys(phrases: Segment) -> Keys:
     """One key for "off-shore farms", "off shore farm" and "offshore farm"."""
     data, bounds = utf8_buffers(singular_words(phrases))
     words = _chain(data.astype(np.int32), bounds, _BYTE_KEYS, _BYTE_SCALES)
@@ -51,8 +52,10 @@ def _chain(pieces: Indices, bounds: Indices, keys: Keys, scales: Keys) -> tuple[
     return run_keys, run_scales
 
 
-def join_spellings(findings: Findings, phrases: Content) -> Findings:
-    """`phrases` are the candidates so far. From here on they are found by `finder`, and have no text."""
-    entries = KeyIndex(entry_keys(phrases.segment))
-    finder = PhraseFinder.of(phrases, entries.groups)
-    return replace(findings, candidates=Tally(entries.distinct.copy(), {}, {}), finder=finder, texts=None)
+def join_spellings(phrases: Candidates) -> Counted:
+    """A row for each term, with no counts and no text. Its finder finds all the term's phrases."""
+    spelled, content = phrases.spelled, phrases.content
+    terms = KeyIndex(in_lists(term_keys(content.segment), content.lists))
+    samples = {} if content.lists is None else {"list": content.lists.take(terms.firsts)}
+    tally = Tally(terms.distinct.copy(), {}, samples)
+    return Counted(spelled.lists, spelled.counts, tally, PhraseFinder.of(content, terms.groups))

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from supergram.arrays.ranges import places_in_runs
+from supergram.arrays.ranges import highest_in_group, places_in_runs
 from supergram.arrays.types import Counts, Indices, Scores
 
 _COMMONEST_HOSTS = 20
@@ -14,10 +14,10 @@ def stop_word_fraction(content_words: Counts, all_words: Counts) -> Scores:
 
 
 def pointwise_mutual_information(
-    frequency: Counts, lengths: Counts, log_product: Scores, words: int
+    frequency: Counts, lengths: Counts, log_product: Scores, words: Counts
 ) -> Scores:
     """PMI = log(f(t) · N^(n−1) / ∏ f(w)), where `log_product` is Σ log f(w) over the n content words."""
-    pmi: Scores = np.log(frequency) + (lengths - 1) * np.log(max(words, 1)) - log_product
+    pmi: Scores = np.log(frequency) + (lengths - 1) * np.log(np.maximum(words, 1)) - log_product
     return pmi.round(12)  # Or rounding noise could put a PMI of exactly 0 on either side of it.
 
 
@@ -34,11 +34,9 @@ def c_value(frequency: Counts, lengths: Counts, nested: Indices, hosts: Indices)
     return frequency - total / np.maximum(count, 1)
 
 
-def cps2(c_values: Scores, pmi: Scores, swf: Scores, frequency: Counts, lengths: Counts) -> Scores:
-    """C-value / max f · PMI / max PMI · (1 − SWF)², each maximum over one length; 0 when PMI ≤ 0."""
-    scores = np.zeros(len(frequency))
-    for length in np.unique(lengths[pmi > 0]):
-        peers = lengths == length
-        share = c_values[peers] / frequency[peers].max() * np.maximum(pmi[peers], 0) / pmi[peers].max()
-        scores[peers] = share * (1 - swf[peers]) ** 2 + 0.0  # Adding 0 turns -0.0 into 0.0.
-    return scores.round(12)
+def cps2(c_values: Scores, pmi: Scores, swf: Scores, frequency: Counts, peers: Counts) -> Scores:
+    """C-value / max f · PMI / max PMI · (1 − SWF)², each maximum over a term's peers; 0 when PMI ≤ 0"""
+    highest_pmi = highest_in_group(pmi, peers)
+    relative = c_values / highest_in_group(frequency, peers) * np.maximum(pmi, 0)
+    scores = relative / np.where(highest_pmi > 0, highest_pmi, 1) * (1 - swf) ** 2
+    return (scores + 0.0).round(12)  # Adding 0 turns -0.0 into 0.0.

@@ -41,7 +41,7 @@ def raw_frequency(frequency: Counts) -> Scores:
 
 
 @measure("tf-idf", shortest=1)
-def tf_idf(frequency: Counts, documents: Counts, total_documents: int) -> Scores:
+def tf_idf(frequency: Counts, documents: Counts, total_documents: Counts) -> Scores:
     """f(t) · log(D / df(t))"""
     return np.log(total_documents / documents) * frequency
 
@@ -65,18 +65,18 @@ def jaccard(frequency: Counts, lengths: Counts, word_sum: Scores) -> Scores:
 
 
 @measure("pmi")
-def pmi(frequency: Counts, lengths: Counts, log_product: Scores, total_words: int) -> Scores:
+def pmi(frequency: Counts, lengths: Counts, log_product: Scores, total_words: Counts) -> Scores:
     return pointwise_mutual_information(frequency, lengths, log_product, total_words)
 
 
 @measure("pmi2")
-def pmi2(frequency: Counts, lengths: Counts, log_product: Scores, total_words: int) -> Scores:
+def pmi2(frequency: Counts, lengths: Counts, log_product: Scores, total_words: Counts) -> Scores:
     """PMI with f(t)² for f(t)"""
     return pmi(frequency, lengths, log_product, total_words) + np.log(frequency)
 
 
 @measure("pmi3")
-def pmi3(frequency: Counts, lengths: Counts, log_product: Scores, total_words: int) -> Scores:
+def pmi3(frequency: Counts, lengths: Counts, log_product: Scores, total_words: Counts) -> Scores:
     """PMI with f(t)³ for f(t)"""
     return pmi(frequency, lengths, log_product, total_words) + 2 * np.log(frequency)
 
@@ -94,12 +94,14 @@ def z_score(frequency: Counts, expected: Scores) -> Scores:
 
 
 @measure("chi2-association")
-def chi2_association(frequency: Counts, splits: tuple[Indices, Counts, Counts], total_words: int) -> Scores:
+def chi2_association(
+    frequency: Counts, splits: tuple[Indices, Counts, Counts], total_words: Counts
+) -> Scores:
     """Pearson's χ² between the two sides of the term, where it splits most easily"""
     rows, left, right = splits
     both = frequency[rows]
     weakest = np.full(len(frequency), np.inf)
-    neither = np.maximum(total_words - left - right + both, 0)
+    neither = np.maximum(total_words[rows] - left - right + both, 0)
     np.minimum.at(weakest, rows, chi_squared(both, left - both, right - both, neither))
     return weakest
 

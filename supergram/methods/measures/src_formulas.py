@@ -2,19 +2,18 @@
 
 import numpy as np
 
+from supergram.arrays.ranges import highest_in_group
 from supergram.arrays.types import Counts, Scores
 
 
-def inverse_document_frequency(documents: Counts, total_documents: int) -> Scores:
+def inverse_document_frequency(documents: Counts, total_documents: Counts) -> Scores:
     """1 + log2(D / df)"""
     return 1 + np.log2(total_documents / documents)
 
 
-def salience(summed: Counts, lengths: Counts) -> Scores:
-    """A term's normalised TF-IDF summed over the documents, over the highest such sum of its length."""
-    highest = np.ones(lengths.max(initial=0) + 1, np.int64)
-    np.maximum.at(highest, lengths, summed)
-    return summed / highest[lengths]
+def salience(summed: Counts, peers: Counts) -> Scores:
+    """A term's normalised TF-IDF summed over the documents, over the highest such sum of its peers."""
+    return summed / highest_in_group(summed, peers, least=1)
 
 
 def relevance(in_corpus: Scores, in_reference: Scores) -> Scores:

@@ -1,0 +1,34 @@
+"""What the steps of the plan need to know of a run."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+from supergram.files.systems import Files, local_files
+from supergram.methods import method_for
+from supergram.methods.method import Method
+from supergram.model.settings import Settings
+from supergram.plan import progress
+from supergram.plan.scratch import Scratch
+from supergram.plan.scratch_folder import ScratchFolder
+
+
+@dataclass(frozen=True)
+class Job:
+    """With `kept_segments`, those go there and are listed in a table, for an update to use again."""
+
+    settings: Settings
+    scratch: Scratch
+    files_for: Callable[[str], Files] = local_files
+    kept_segments: ScratchFolder | None = None
+    catalog_shards: int = 1
+    reports_passes: bool = True
+    kind: type[Method] | None = None  # in place of the method that the settings name
+
+    @cached_property
+    def method(self) -> Method:
+        return self.kind(self.settings) if self.kind else method_for(self.settings)
+
+    def report(self, step: str, amount: int) -> None:
+        if self.reports_passes or step in (progress.READ, progress.TOKENIZE):
+            progress.report(step, amount)

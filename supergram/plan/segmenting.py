@@ -1,0 +1,99 @@
+"""From batches to segments, and to the tables that a batch gives by itself."""
+
+import hashlib
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+import pyarrow as pa
+
+from supergram.corpus.segment import Segment
+from supergram.corpus.tokenizing import BATCH_TABLES, tokenize_batch, tokenize_reference
+from supergram.model.schemas import STORE_SCHEMAS
+from supergram.model.settings import Settings
+from supergram.model.version import VERSION
+from supergram.plan import progress
+from supergram.plan.batching import Batch, Input, StoredSegment, Tokenized, pack_inputs
+from supergram.plan.flow import Flow
+from supergram.plan.job import Job
+from supergram.plan.scratch_folder import SegmentFile
+
+ReferenceInputs = Sequence[tuple[int, list[Input]]]  # Pieces of work, each after its reference's number.
+
+# Whatever changes a batch's segments or tables. Raise the number when their code or layout changes.
+_SEGMENT_LAYOUT = 3
+_SHAPING = ("method", "scope", "language", "id_pattern", "all_versions")
+_SHAPING_LISTS = ("stop_words", "invalid_words", "add_stop_words", "add_invalid_words")
+
+
+def signature(settings: Settings) -> str:
+    """Segments are used again only under the signature that they were made with."""
+    shaping = [VERSION, _SEGMENT_LAYOUT, *(getattr(settings, name) for name in _SHAPING + _SHAPING_LISTS)]
+    return hashlib.sha256(repr(shaping).encode()).hexdigest()[:16]
+
+
+def tokenize(batches: Flow[Batch], job: Job) -> tuple[Flow[StoredSegment], dict[str, Flow[Any]]]:
+    outputs = batches.split(
+        "Tokenize", ("stored", *BATCH_TABLES, *["segments"] * bool(job.kept_segments)), _tokenize, job
+    )
+    # Samples point into segments by id, so every pass must see the same ones even after a retry.
+    return outputs.pop("stored").spread("Spread segments"), outputs
+
+
+def tokenize_references(
+    inputs: Flow[tuple[int, list[Input]]], job: Job
+) -> tuple[Flow[StoredSegment], list[Flow[pa.Table]]]:
+    """The segments, and chunks of `rejected`."""
+    packed = inputs.split("Pack references", ("batches", "rejected"), _pack_reference, job)
+    batches = packed["batches"].spread("Spread references")
+    outputs = batches.split("Tokenize references", ("stored", "rejected"), _tokenize_reference, job)
+    return outputs["stored"], [packed["rejected"], outputs["rejected"]]
+
+
+def _tokenize(batch: Batch, job: Job) -> Iterator[tuple[str, Any]]:
+    assert batch.verdicts
+    done = batch.as_tokenized_before(job) or _tokenized(batch, job)
+    yield from (("stored", segment) for segment in done.segments)
+    yield from done.tables.items()
+    if job.kept_segments:
+        yield "segments", _listed(done, signature(job.settings))
+    job.report(progress.TOKENIZE, len(batch.verdicts.load()))
+    job.report(progress.SEGMENTS, sum(segment.size.words for segment in done.segments))
+
+
+def _tokenized(batch: Batch, job: Job) -> Tokenized:
+    """Each chunk is marked, so that its file will carry the batch's number."""
+    segments, tables = tokenize_batch(batch.catalogued(), job.settings, with_marks=job.method.finds_marks)
+    marked = {name: chunk.replace_schema_metadata({"batch": str(batch.id)}) for name, chunk in tables.items()}
+    return Tokenized(batch.id, [_put(segment, job) for segment in segments], marked)
+
+
+def _put(segment: Segment, job: Job) -> StoredSegment:
+    stored = (job.kept_segments or job.scratch).put_segment(job.method.viewed(segment))
+    return StoredSegment(stored, segment.language, segment.size)
+
+
+def _listed(done: Tokenized, signed: str) -> pa.Table:
+    rows = [
+        {"unit": done.id, "file": file.path.rpartition("/")[2], "checksum": file.checksum}
+        | {"signature": signed, "language": one.language}
+        | one.size._asdict()
+        for one in done.segments
+        if isinstance(file := one.segment, SegmentFile)
+    ]
+    return pa.Table.from_pylist(rows, STORE_SCHEMAS["segments"])
+
+
+def _pack_reference(work: tuple[int, list[Input]], job: Job) -> Iterator[tuple[str, Any]]:
+    number, inputs = work
+    return (
+        (name, (number, value) if name == "batches" else value) for name, value in pack_inputs(inputs, job)
+    )
+
+
+def _tokenize_reference(work: tuple[int, Batch], job: Job) -> Iterator[tuple[str, Any]]:
+    number, batch = work
+    segments, rejected = tokenize_reference(table := batch.rows(), job.settings, number)
+    yield from (("stored", _put(segment, replace(job, kept_segments=None))) for segment in segments)
+    yield "rejected", rejected
+    job.report(progress.TOKENIZE, len(table))

@@ -1,0 +1,131 @@
+"""Runs a method's steps over the segments, a stage at a time.
+
+Between stages there is one value for each language: what the steps so far have returned for its lists.
+"""
+
+import logging
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from typing import Any, TypeVar
+
+import numpy as np
+import pyarrow as pa
+
+from supergram.corpus.segment import Size, merits_a_list, total_size
+from supergram.counting.lists import Lists
+from supergram.counting.steps import Stage, Steps, Values
+from supergram.counting.windows import Content
+from supergram.plan.batching import StoredSegment
+from supergram.plan.flow import Flow, Piece
+from supergram.plan.job import Job
+from supergram.plan.scratch import Stored
+
+T = TypeVar("T")
+SoFar = tuple[str, Stored[Values]]  # After their language.
+Shard = tuple[str, int, int]  # The language of its lists, the place of its pass in the stage, and its number.
+Pruned = tuple[int, int, Stored[Any]]
+
+_warn_once = lru_cache(logging.getLogger(__name__).warning)
+
+
+def run_steps(
+    steps: Steps, result: T, segments: Flow[StoredSegment], references: Sequence[StoredSegment], job: Job
+) -> Flow[T]:
+    """For each language, the value of the promise `result`."""
+    by_language = segments.map("Key segments", _by_language).group("Group by language")
+    concluded = by_language.map("Begin lists", _begin, references, job)
+    for number, stage in enumerate(steps.stages_until(result), 1):
+        name = f"{number} {stage.name}"
+        so_far = concluded.map(f"{name}: broadcast", _broadcast, job)
+        known = so_far.whole()
+        scanned = segments
+        if stage.reads_reference:
+            scanned = so_far.map(f"{name}: list", _in_its_language, references).spread(f"{name}: spread")
+        shards = scanned.map(f"{name}: scan", _scan, stage, known, job).merge(f"{name}: merge", job.scratch)
+        pruned = shards.map(f"{name}: prune", _prune, stage, known, job)
+        joined = pruned.join(f"{name}: join", so_far).group(f"{name}: group")
+        concluded = joined.map(f"{name}: conclude", _conclude, stage)
+    return concluded.map("Result", _value_of, result)
+
+
+def content_of(stored: StoredSegment, lists: Lists, job: Job) -> Content:
+    segment = stored.segment.load()
+    return job.method.content(segment, lists.numbered(lists.of_parts(segment)))
+
+
+def _by_language(segment: StoredSegment) -> Iterator[tuple[str, StoredSegment]]:
+    yield segment.language, segment
+
+
+def _begin(
+    group: tuple[str, Iterable[StoredSegment]], references: Iterable[StoredSegment], job: Job
+) -> Iterator[Values]:
+    """In document scope the segments are those of one long document, or one segment holds many whole ones."""
+    language, segments, settings = group[0], list(group[1]), job.settings
+    names, sizes = pa.nulls(1, pa.string()), [total_size(segment.size for segment in segments)]
+    if settings.scope == "document":
+        first = segments[0].segment.load()
+        names = first.parts.documents
+        if not first.owner:
+            sizes = [
+                Size(words, 1, words * is_own)
+                for words, is_own in zip(first.parts.words.tolist(), first.parts.is_own.tolist(), strict=True)
+            ]
+    if not (is_wanted := np.array(list(map(merits_a_list, sizes)))).any():
+        return
+    reference_size = total_size(one.size for one in references if one.language == language)
+    if settings.reference and not reference_size.words:
+        _warn_once(f"The reference holds no readable text in {language!r}, so that list has no contrast.")
+    words, documents, _ = np.array(sizes, np.int64).T.copy()
+    thresholds = np.array([settings.min_frequency or job.method.threshold(size.words) for size in sizes])
+    # A language may start late in a long text, and then no document was counted.
+    lists = Lists(
+        settings, language, names, words, np.maximum(documents, 1), thresholds, is_wanted, reference_size
+    )
+    yield Values.of(lists)
+
+
+def _broadcast(values: Values, job: Job) -> Iterator[tuple[str, Any]]:
+    yield values.lists.language, job.scratch.broadcast(values, values.lists.language)
+
+
+def _in_its_language(so_far: SoFar, references: Iterable[StoredSegment]) -> Iterator[StoredSegment]:
+    return (segment for segment in references if segment.language == so_far[0])
+
+
+def _scan(
+    stored: StoredSegment, stage: Stage, known: Iterable[SoFar], job: Job
+) -> Iterator[tuple[Shard, Piece]]:
+    if so_far := dict(known).get(stored.language):
+        values = so_far.load()
+        content = content_of(stored, values.lists, job)
+        for place, one in enumerate(stage.passes(values)):
+            for number, counts in one.scan(content):
+                yield (
+                    (stored.language, place, number),
+                    Piece(counts, one.accumulator, values.lists.shard_count),
+                )
+    job.report(stage.name, stored.size.words)
+
+
+def _prune(
+    merged: tuple[Shard, Any], stage: Stage, known: Iterable[SoFar], job: Job
+) -> Iterator[tuple[str, Any]]:
+    (language, place, number), total = merged
+    kept = stage.passes(dict(known)[language].load())[place].prune(total)
+    yield language, (place, number, job.scratch.carry(kept))
+
+
+def _conclude(group: tuple[str, Iterable[Pruned | Stored[Values]]], stage: Stage) -> Iterator[Values]:
+    so_far, shards = None, []
+    for value in group[1]:
+        if isinstance(value, tuple):
+            shards.append((value[0], value[1], value[2].take()))
+        else:
+            so_far = value.take()
+    assert so_far
+    yield stage.conclude(so_far, (shards.pop() for _ in range(len(shards))))
+
+
+def _value_of(values: Values, result: T) -> Iterator[T]:
+    yield values[result]
