@@ -12,7 +12,6 @@ import supergram
 from benchmarks import markdown
 from benchmarks.commands import SAMPLE
 from supergram.reading.formats import FORMATS
-from supergram.reading.local_corpus import whole
 
 
 def best_cpu_seconds(work: Callable[[], object], runs: int = 3) -> float:
@@ -25,9 +24,7 @@ def best_cpu_seconds(work: Callable[[], object], runs: int = 3) -> float:
 
 
 def read_all(paths: Sequence[Path]) -> list[str]:
-    return [
-        item.text for item in supergram.read(*paths).stream(whole) if isinstance(item, supergram.Document)
-    ]
+    return [document.text for document in supergram.read(*paths)]
 
 
 def reader_rows(paths: Sequence[Path]) -> list[list[str]]:

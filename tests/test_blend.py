@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 import supergram
 from benchmarks.quality import DOMAINS, gold_of, terms_of
 from supergram import Document
-from supergram.counting import passes
+from supergram.counting import lists
 from supergram.methods.blend import blend as method
 from supergram.termbase.evaluation.metrics import evaluate
 from tests.conftest import SAMPLE
@@ -149,7 +149,7 @@ def test_counts_are_exact_in_any_order_and_batch_size(texts, words_per_step):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(method, "_WORDS_PER_STEP", words_per_step)
         result = supergram.extract(documents)
-        patch.setattr(passes, "_WORDS_PER_SHARD", 20)
+        patch.setattr(lists, "_WORDS_PER_SHARD", 20)
         assert_same_tables(supergram.extract(documents[::-1], batch_size=1), result)
     found = rows(result.occurrences, "language", "term", "document")
     listed = rows(result.terms, "language", "term", "frequency", "documents")

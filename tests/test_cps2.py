@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 import supergram
 from supergram import Document
 from supergram.corpus import parts
-from supergram.counting import passes
+from supergram.counting import lists
 from supergram.counting.ngrams import threshold_for
 from tests import plain_cps2
 from tests.conftest import SAMPLE
@@ -140,7 +140,7 @@ def test_the_kernels_equal_the_plain_version(texts, batch_size, min_frequency, m
     named = {f"d{number}": f"{text} {number}" for number, text in enumerate(texts)}
     limits = {"min_frequency": min_frequency, "max_candidates": max_candidates}
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(passes, "_WORDS_PER_SHARD", 20 if many_shards else 10**6)
+        patch.setattr(lists, "_WORDS_PER_SHARD", 20 if many_shards else 10**6)
         result = cps2([Document(text, name) for name, text in named.items()], batch_size=batch_size, **limits)
     terms, occurrences = plain_cps2.extract(named, STOP_WORDS, INVALID_WORDS, **limits)
     assert len(result.terms) == len(terms)

@@ -11,7 +11,7 @@ from nltk.metrics import TrigramAssocMeasures as Trigram
 
 import supergram
 from supergram import Document
-from supergram.counting import passes
+from supergram.counting import lists
 from supergram.counting import spread as reference
 from supergram.methods import METHODS
 from supergram.model.ruleset import RuleSet
@@ -152,7 +152,7 @@ NOUNS = [f"{a}{b}xness" for a in "bcdfg" for b in "aeiou"]
 def test_companions_equal_a_plain_count(sentences):
     texts = [f"{number}, " + ", ".join(words) for number, words in enumerate(sentences)]
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(passes, "_WORDS_PER_SHARD", 20)
+        patch.setattr(lists, "_WORDS_PER_SHARD", 20)
         found = scores("cooccurrence", texts, min_frequency=2, batch_size=300)
     expected = {}
     for noun in NOUNS:

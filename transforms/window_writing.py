@@ -15,6 +15,7 @@ from supergram.model.settings import Settings
 from supergram.plan.batching import parts_in
 from supergram.plan.options import settings_from
 from supergram.store.window_folders import LATE, UNREAD, WindowWriter
+from transforms.remote_files import files_for
 from transforms.streaming import GatherPanes, Pane, extract_pane
 from transforms.windowing import TooLate
 from transforms.writing import result_folder
@@ -55,7 +56,7 @@ def write_pane(
 def _write_late(late: TooLate, writer: WindowWriter) -> None:
     documents: list[list[Part]] = []
     rejections: list[Rejection] = []
-    for item in parts_in([late.document], out.files_for, []):
+    for item in parts_in([late.document], files_for, []):
         if isinstance(item, Rejection):
             rejections.append(item)
         elif item.offset:

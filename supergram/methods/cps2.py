@@ -1,6 +1,5 @@
 """CPS² for 2- to 4-grams, merged with supergrams ranked by frequency."""
 
-
 import numpy as np
 import pyarrow as pa
 

@@ -1,6 +1,5 @@
 """SRC: salience, relevance and cohesion, weighted, on stemmed 1- to 3-grams."""
 
-
 import numpy as np
 
 from supergram.arrays.types import Scores

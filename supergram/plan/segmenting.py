@@ -95,5 +95,6 @@ def _tokenize_reference(work: tuple[int, Batch], job: Job) -> Iterator[tuple[str
     number, batch = work
     segments, rejected = tokenize_reference(table := batch.rows(), job.settings, number)
     yield from (("stored", _put(segment, replace(job, kept_segments=None))) for segment in segments)
-    yield "rejected", rejected
+    if len(rejected):
+        yield "rejected", rejected
     job.report(progress.TOKENIZE, len(table))

@@ -70,7 +70,7 @@ def read(path):
 ACTIONS = {
     "read": read,
     "write": write,
-    "copy": lambda path: FILES.share(path, f"{path}-too"),
+    "copy": lambda path: FILES.link(path, f"{path}-too"),
     "delete": FILES.remove,
     "list": FILES.names,
 }

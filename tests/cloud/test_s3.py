@@ -139,7 +139,7 @@ def test_one_client_serves_every_call_and_two_downloads_at_once(bucket, monkeypa
     path, body = f"s3://{bucket.name}/large", os.urandom(17 << 20)  # More than Beam reads at a time.
     with files_for(path).create(path) as file:
         file.write(body)
-    files_for(path).share(path, f"{path}-too")
+    files_for(path).link(path, f"{path}-too")
     with files_for(path).open(path) as one, files_for(path).open(f"{path}-too") as other:
         assert (one.read(5), other.read(5)) == (body[:5], body[:5])
         assert one.read() == other.read() == body[5:]
