@@ -100,7 +100,7 @@ def test_every_occurrence_is_found_in_the_order_of_the_text(phrases, words):
         for row, first, last in everywhere
         if "," not in phrases[row] and "of" not in (words[first], words[last])
     ]
-    assert list(zip(*LiteralFinder.of(wanted).matches(text.segment), strict=True)) == everywhere
+    assert list(zip(*LiteralFinder.of(wanted).matches(text), strict=True)) == everywhere
     assert list(zip(*PhraseFinder.of(wanted).matches(text).in_tokens(text), strict=True)) == windows
 
 
