@@ -20,7 +20,7 @@ _SCALARS = ("id", "language", "owner", "reference")
 
 
 class Parts(NamedTuple):
-    """One entry per text: its document's name, where it starts in that document, and its words."""
+    """One row per text: its document's name, where it starts in that document, and its words."""
 
     documents: pa.StringArray
     offsets: Counts
@@ -29,7 +29,7 @@ class Parts(NamedTuple):
 
 
 class Marks(NamedTuple):
-    """One entry per definition or abbreviation. A definition has no expansion, and a frequency of 1."""
+    """One row per definition or abbreviation. A definition has no expansion, and a frequency of 1."""
 
     documents: pa.StringArray
     terms: pa.StringArray

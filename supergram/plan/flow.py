@@ -62,7 +62,7 @@ class Flow(ABC, Generic[T]):
 
     @abstractmethod
     def spread(self, name: str) -> "Flow[T]":
-        """The same values, shared out anew among the workers, and from here on the same after a retry."""
+        """The same values, dealt out anew among the workers, and from here on the same after a retry."""
 
     @abstractmethod
     def join(self, name: str, *others: "Flow[T]") -> "Flow[T]":

@@ -13,11 +13,11 @@ def damage_in(
     folder: str, manifest: Manifest, files: Files, *, thorough: bool = False
 ) -> Iterator[tuple[str, str, DamagedResultError]]:
     """Each such file's table, name and error. Unless `thorough`, only lost and cut files are found."""
-    for table, entry in manifest["tables"].items():
+    for table, listed in manifest["tables"].items():
         if table == "segments":  # They only save work, and are made again without a word.
             continue
-        present = files.names(f"{folder}/{entry['path']}")
-        for name, path in zip(entry["files"], paths_of(folder, manifest, table), strict=True):
+        present = files.names(f"{folder}/{listed['path']}")
+        for name, path in zip(listed["files"], paths_of(folder, manifest, table), strict=True):
             try:
                 if thorough or name not in present or not is_remote(path):
                     read_parquet(path, files, None if thorough else [])

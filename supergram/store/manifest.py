@@ -45,8 +45,8 @@ def generation_of(manifest: Manifest) -> str:
 
 
 def paths_of(folder: str, manifest: Manifest, table: str) -> list[str]:
-    entry = manifest["tables"][table]
-    return [f"{folder}/{entry['path']}/{file}" for file in entry["files"]]
+    listed = manifest["tables"][table]
+    return [f"{folder}/{listed['path']}/{file}" for file in listed["files"]]
 
 
 def read_manifest(folder: str, files: Files) -> Manifest:

@@ -27,5 +27,5 @@ def word_list(language: str, name: str) -> tuple[str, ...]:
 
 @cache
 def grammar(language: str, name: str) -> str:
-    """One entry of a language's grammar.tsv, or nothing if it has none."""
+    """One value of a language's grammar.tsv, or nothing if it has none."""
     return next((value for key, value in table(language, "grammar.tsv") if key == name), "")

@@ -35,7 +35,7 @@ _HASH_FACTOR = np.uint64(0x9E3779B97F4A7C15)
 
 
 class Tokens(NamedTuple):
-    """One entry per token, and `bounds`: the first token of each text, then the number of tokens."""
+    """One row per token, and `bounds`: the first token of each text, then the number of tokens."""
 
     forms: Indices
     starts: Indices

@@ -28,7 +28,7 @@ _HAS_LETTER, _HAS_DIGIT = characters.LETTER, characters.DIGIT
 
 
 class Vocabulary(NamedTuple):
-    """One entry per form: as written, as compared, the hash of the latter, and its shape."""
+    """One row per form: as written, as compared, the hash of the latter, and its shape."""
 
     written: pa.StringArray
     words: pa.StringArray
