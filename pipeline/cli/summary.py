@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 from pipeline.cli.listing import term_listing, why_no_terms
 from pipeline.cli.terminal import counted
 from supergram.methods import size_warning
-from supergram.store.changes import Difference
+from supergram.store.difference import Difference
 from supergram.store.notices import SET_ASIDE_COLUMNS, warn_of_rejected, warn_of_set_aside
 from supergram.termbase.result import Result
 

@@ -17,8 +17,9 @@ from supergram.model.settings import Settings
 from supergram.plan.cataloguing import Pruning, Replacing
 from supergram.plan.options import updated_settings
 from supergram.reading.sources import Source, file_of
-from supergram.store.changes import Difference
+from supergram.store.changes import changes_table
 from supergram.store.damage import damage_in, without_damage
+from supergram.store.difference import Difference
 from supergram.store.folder import ResultFolder, check_rejections
 from supergram.store.generation import Generation, Kept
 from supergram.store.guard import Consent
@@ -142,7 +143,7 @@ class _Update:
             if not (is_due or difference.is_any or outcome.refused):
                 raise _NothingNewError
             manifest["run"] = old.run["run"] + 1
-            generation.add(manifest, "changes", difference.changes(manifest["run"], datetime.now(UTC)))
+            generation.add(manifest, "changes", changes_table(difference, manifest["run"], datetime.now(UTC)))
         generation.write_manifest(manifest | {"archive": True})
         return difference
 

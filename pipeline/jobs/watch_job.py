@@ -24,7 +24,7 @@ from supergram.model.settings import Settings
 from supergram.plan.options import updated_settings
 from supergram.reading.settling import Settling
 from supergram.reading.sources import Source, find_sources
-from supergram.store.changes import Difference
+from supergram.store.difference import Difference
 from supergram.store.folder import ResultFolder
 from supergram.store.generation import Generation
 from supergram.store.manifest import generation_of

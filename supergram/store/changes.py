@@ -1,9 +1,8 @@
 """What changed between two results: the rows that an update adds to `changes`."""
 
 from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import datetime
-from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,13 +10,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from supergram.arrays.types import Counts, Mask
-from supergram.corpus.counting_once import REMNANT
-from supergram.corpus.tokenizing import FOREIGN
-from supergram.model.folder_names import TEXT_TABLES
-from supergram.model.rejection import Rejection
 from supergram.model.schemas import SCHEMAS
-from supergram.reading.sources import file_of
-from supergram.store.moves import Moves
+from supergram.store.difference import Difference
 from supergram.store.ordering import every_form
 from supergram.store.tables import Tables
 
@@ -25,75 +19,23 @@ Row = dict[str, Any]
 
 _SIGNIFICANT = 3.29  # A two-sided p of 0.001, since thousands of terms are tested at once.
 _MOST_CAUSES = 100
-_IDENTITY = ["document", "source", "id", "hash", "offset", "words"]
+
+
+def changes_table(difference: Difference, run: int, time: datetime) -> pa.Table:
+    assert difference.old
+    return _Comparison(difference.old, difference.new, difference.added, difference.removed).changes(
+        run, time
+    )
 
 
 @dataclass(frozen=True)
-class Difference:
-    old: Tables | None
+class _Comparison:
+    old: Tables
     new: Tables
-    moves: Moves = field(default_factory=Moves)
-
-    @cached_property
-    def added(self) -> pa.Table:
-        """The rows of `documents`, without text, that count now and did not. An amended one is in both."""
-        return _without(*self._documents[::-1])
-
-    @cached_property
-    def removed(self) -> pa.Table:
-        return _without(*self._documents)
-
-    @cached_property
-    def set_aside(self) -> pa.Table:
-        """The rows of that table, without text, that were not in it."""
-        before, after = self._sides("set_aside", [*_IDENTITY, "reason"])
-        return _without(after, before)
-
-    @cached_property
-    def rejected(self) -> list[Rejection]:
-        """The rejections that are new."""
-        rows = self.old.rejected.to_pylist() if self.old else ()
-        standing = {(self.moves.apply(row["source"], "")[0], row["reason"]) for row in rows}
-        return [Rejection(**row) for row in self.new.rejected.to_pylist() if (*row.values(),) not in standing]
-
-    @cached_property
-    def is_any(self) -> bool:
-        """A file may be touched, or saved again, and hold the same."""
-        assert self.old
-
-        def described(result: Tables, name: str) -> pa.Table:
-            columns = [column for column in SCHEMAS[name].names if column != "text"]
-            return result.columns(name, columns).sort_by([("document", "ascending"), ("offset", "ascending")])
-
-        return not self.old.rejected.equals(self.new.rejected) or not all(
-            described(self.old, name).equals(described(self.new, name)) for name in TEXT_TABLES
-        )
-
-    def refusals(self, files: set[str]) -> list[Rejection]:
-        """Why these new or changed files gave nothing. Empty if one did, or if they hold what they held."""
-        stored = pa.concat_tables(self._sides(table, _IDENTITY)[0] for table in TEXT_TABLES)
-        aside = _without(self.set_aside, stored).to_pylist()
-        remnants = [
-            Rejection(row["source"], row["reason"]) for row in aside if row["reason"].startswith(REMNANT)
-        ]
-        if len(self.added) or len(remnants) + sum(row["reason"] == FOREIGN for row in aside) < len(aside):
-            return []
-        rejected = [
-            Rejection(**row) for row in self.new.rejected.to_pylist() if file_of(row["source"], files)
-        ]
-        are_all_rejected = {file_of(one.source, files) for one in rejected} == files
-        return remnants + (rejected if are_all_rejected or set(rejected) & set(self.rejected) else [])
-
-    @cached_property
-    def _documents(self) -> tuple[pa.Table, pa.Table]:
-        return self._sides("documents", _IDENTITY)
-
-    def _sides(self, table: str, columns: list[str]) -> tuple[pa.Table, pa.Table]:
-        after = self.new.columns(table, columns)
-        return self.moves.relabel(self.old.columns(table, columns)) if self.old else after[:0], after
+    added: pa.Table
+    removed: pa.Table
 
     def changes(self, run: int, time: datetime) -> pa.Table:
-        assert self.old
         wanted = ["term", "variants", "language", "document", "frequency", "accepted"]
         old, new = self.old.columns("terms", wanted), self.new.columns("terms", wanted)
         old_forms, new_forms = _Forms.of(old), _Forms.of(new)
@@ -117,7 +59,6 @@ class Difference:
 
     def _significant(self, terms: pa.Table, before: Counts) -> Mask:
         """Whether each frequency rose, and whether it fell, further than the change in size explains."""
-        assert self.old
         words = max(self.old.run["totals"]["words"], 1)
         turnover = sum(pc.sum(side["words"], min_count=0).as_py() for side in (self.added, self.removed))
         growth = self._growth(terms["language"])
@@ -132,7 +73,6 @@ class Difference:
 
     def _growth(self, languages: pa.ChunkedArray) -> np.ndarray:
         """By what share the text in each row's language grew."""
-        assert self.old
         words: list[dict[str, int]] = [defaultdict(int), defaultdict(int)]
         for sizes, result in zip(words, (self.old, self.new), strict=True):
             for row in result.lists.to_pylist():
@@ -145,7 +85,6 @@ class Difference:
 
     def _add_causes(self, rows: list[Row]) -> None:
         """The changed documents that hold the term: those that came if it grew, or else those that went."""
-        assert self.old
         for result, changed, grew in ((self.new, self.added, True), (self.old, self.removed, False)):
             own = [row for row in rows if (row["change"] in ("new", "rising")) == grew]
             terms = pa.array({row["term"] for row in own}, pa.string())
@@ -170,7 +109,6 @@ class Difference:
 
     def _redefined(self, terms: pa.Table, forms: "_Forms", before: Counts) -> list[Row]:
         """Terms that had a definition, and to which a changed document gives one in other words."""
-        assert self.old
         fresh = [
             row
             for chunk in self.new.chunks_of("definitions", self.added["document"].unique())
@@ -207,13 +145,6 @@ class Difference:
                     "after": terms["frequency"][at].as_py(),
                 }
         return rows
-
-
-def _without(table: pa.Table, other: pa.Table) -> pa.Table:
-    def keys(rows: pa.Table) -> pa.Array:
-        return pc.binary_join_element_wise(rows["source"].fill_null(""), rows["id"], rows["hash"], "\0")
-
-    return table.filter(pc.invert(pc.is_in(keys(table), keys(other).combine_chunks())))
 
 
 class _Forms(NamedTuple):
