@@ -4,15 +4,18 @@ import subprocess
 import sys
 from unittest.mock import Mock
 
+import apache_beam as beam
 import grpc
 import pytest
 from apache_beam.options.pipeline_options import FlinkRunnerOptions, PipelineOptions
 
+import supergram
 import transforms
 from pipeline.jobs.batch_job import run_to_the_end
 from pipeline.runners.beam_options import make_pipeline
 from supergram.model.errors import SupergramError, UsageError
-from tests.conftest import ROOT
+from tests.conftest import ROOT, SAMPLE
+from tests.tables import assert_same_tables, local_pipeline
 
 
 @pytest.mark.parametrize(
@@ -73,3 +76,24 @@ def test_a_job_servers_failure_is_put_plainly(error, expected):
     pipeline.run.side_effect = error
     with pytest.raises(SupergramError, match=expected):
         run_to_the_end(pipeline)
+
+
+def test_a_worker_that_outlives_its_run_leaves_nothing_that_passes_for_a_result(command, tmp_path):
+    out, pipeline = tmp_path / "out", local_pipeline()
+    pipeline | beam.Create(["A red fox."]) | transforms.ExtractTerms() | transforms.WriteTables(out)
+    (mark,) = out.glob("generations/*.unfinished")
+    mark.unlink()  # As the command does on Ctrl-C, while a cluster is still cancelling the job.
+    with pytest.raises(SupergramError, match="given up"):
+        run_to_the_end(pipeline)
+    assert not list(out.glob("generations/2*"))
+    assert command("extract", SAMPLE, "-o", out)[0] == 0
+
+
+def test_counts_of_several_bundles_merge_after_a_real_shuffle(tmp_path):
+    """Prism makes one bundle of a step. With repeats, the local runner takes the way of a cluster."""
+    lines = SAMPLE.read_text(encoding="utf-8").splitlines(keepends=True)
+    acts = [supergram.Document(f"act-{start}", "".join(lines[start:])) for start in range(0, 90, 15)]
+    with local_pipeline(3, direct_runner_bundle_repeat=1) as pipeline:
+        tables = pipeline | beam.Create(acts) | transforms.ExtractTerms(batch_size=16_000)
+        tables | transforms.WriteTables(tmp_path / "out")
+    assert_same_tables(supergram.load(tmp_path / "out"), supergram.extract(acts))

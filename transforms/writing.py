@@ -57,7 +57,9 @@ def result_folder(out: str) -> ResultFolder:
 
 def _write(chunk: Any, name: str, generation: Generation) -> Iterator[Receipt]:
     if isinstance(chunk, Kept) or len(chunk):
-        yield generation.write(name, chunk)
+        receipt = generation.write(name, chunk)
+        generation.require_wanted()
+        yield receipt
 
 
 def _seal(settings: Settings, generation: Generation, *receipts: Iterable[Receipt]) -> Generation:

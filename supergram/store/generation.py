@@ -82,6 +82,12 @@ class Generation:
         self.files.remove(self.path)
         self.files.remove(self.path + UNFINISHED)
 
+    def require_wanted(self) -> None:
+        """A worker may write on after its run was given up. With no mark, that would pass for a result."""
+        if not self.files.exists(self.path + UNFINISHED) and not self.files.exists(f"{self.path}/{MANIFEST}"):
+            self.files.remove(self.path)
+            raise SupergramError(f"{self.out}: this run was given up, or another has taken its place.")
+
     def is_whole(self) -> bool:
         """Whether it was sealed, and still has every file that it was sealed with."""
         present = {file.path.replace("\\", "/").rpartition("/")[2] for file in self.files.walk(self.path)}

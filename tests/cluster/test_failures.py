@@ -7,6 +7,7 @@ import sys
 import time
 
 import apache_beam as beam
+import psutil
 import pytest
 from apache_beam.options.pipeline_options import PipelineOptions
 
@@ -38,6 +39,11 @@ def ending(job):
     return job.returncode, messages
 
 
+def wait_for_work(job, cluster, temp):
+    while job.poll() is None and not (len(cluster.busy_workers()) == 2 and any(temp.glob("*/*"))):
+        time.sleep(0.01)
+
+
 def entries(out):
     return {path.name for path in (out / GENERATIONS).iterdir() if not path.name.startswith(".")}
 
@@ -50,8 +56,7 @@ def test_a_lost_worker_fails_the_job_and_the_next_run_clears_up(prism, blow, com
     extract = ("extract", SAMPLE, "-o", out, "--temp_location", temp)
 
     job = start(*extract, *prism.flags)
-    while job.poll() is None and not (len(prism.busy_workers()) == 2 and any(temp.glob("*/*"))):
-        time.sleep(0.01)
+    wait_for_work(job, prism, temp)
     os.kill(min(prism.busy_workers()), blow)
     status, messages = ending(job)
     assert (status, len(messages.splitlines())) == (1, 1), messages
@@ -60,6 +65,22 @@ def test_a_lost_worker_fails_the_job_and_the_next_run_clears_up(prism, blow, com
 
     assert ending(start(*extract, *prism.flags)) == (0, "")
     assert_same_tables(supergram.load(out), supergram.extract(supergram.read(SAMPLE)))
+    assert (len(entries(out)), list(temp.iterdir())) == (1, [])
+
+
+def test_the_job_of_a_killed_command_commits_nothing_and_the_next_run_clears_up(prism, command, tmp_path):
+    out, temp = tmp_path / "out", tmp_path / "temp"
+    assert command("extract", SAMPLE, "-o", out, "--method", "cps2")[0] == 0
+    job = start("extract", SAMPLE, "-o", out, "--temp_location", temp, *prism.flags)
+    wait_for_work(job, prism, temp)
+    job.kill()
+    assert ending(job)[0] == -signal.SIGKILL
+    while any(map(psutil.pid_exists, prism.busy_workers())):
+        time.sleep(0.1)
+    assert_same_tables(supergram.load(out), supergram.extract(supergram.read(SAMPLE), method="cps2"))
+    assert len(entries(out)) > 1
+
+    assert command("extract", SAMPLE, "-o", out)[0] == 0
     assert (len(entries(out)), list(temp.iterdir())) == (1, [])
 
 
