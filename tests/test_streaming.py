@@ -1,28 +1,39 @@
+import json
+
 import apache_beam as beam
+import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 from apache_beam.options.pipeline_options import PipelineOptions
 from apache_beam.testing.test_stream import TestStream as Events
 from apache_beam.transforms.trigger import AccumulationMode, AfterCount, AfterWatermark
-from apache_beam.transforms.window import FixedWindows, IntervalWindow, TimestampedValue
+from apache_beam.transforms.window import FixedWindows, IntervalWindow, Sessions, TimestampedValue
 
 import supergram
 from pipeline.jobs.streaming_job import Stream, build_streaming_job
 from supergram.model.errors import UsageError
+from supergram.model.folder_names import window_name
 from supergram.model.rejection import Rejection
 from supergram.model.settings import Fields
+from supergram.plan.arrivals import pack_arrivals
+from supergram.plan.job import Job
 from supergram.plan.options import settings_from
+from supergram.plan.scratch import Scratch
 from supergram.reading.document import Document
 from supergram.store.window_folders import WindowWriter
 from tests.conftest import SAMPLE
-from transforms import ExtractTerms, WindowDocuments, WriteWindows, streaming
+from tests.tables import assert_same_tables, rows
+from transforms import ExtractTerms, WatchFiles, WindowDocuments, WriteWindows
 from transforms.endless_sources import from_message
-from transforms.window_writing import write_pane
+from transforms.panes import Pane
+from transforms.streaming import extract_pane
+from transforms.windowing import TooLate
 from transforms.writing import result_folder
 
 FIRST, SECOND = "19700101T000000Z", "19700101T000100Z"
 KAFKA = "kafka://127.0.0.1:9092/acts"
 SEEN = []
+QUICK = {"language": "en", "method": "cps2"}  # The graph with the fewest passes.
 
 
 def act(name, text=""):
@@ -58,7 +69,7 @@ def run(*steps, **windows):
     SEEN.clear()
     with new_pipeline() as pipeline:
         windowed, late = pipeline | events(*steps) | WindowDocuments(60, **windows)
-        (windowed | ExtractTerms(language="en"))["documents"] | "Panes" >> beam.Map(note, "pane")
+        (windowed | ExtractTerms(**QUICK))["documents"] | "Panes" >> beam.Map(note, "pane")
         late | "Late" >> beam.Map(note, "late")
     panes = {}
     for kind, window, chunk in SEEN:
@@ -68,13 +79,13 @@ def run(*steps, **windows):
     return panes, [(late.document.id, late.reason) for kind, _, late in SEEN if kind == "late"]
 
 
-def write(out, *steps):
+def write(out, *steps, **options):
     with new_pipeline() as pipeline:
         (
             pipeline
             | events(*steps)
             | WindowDocuments(60, allowed_lateness=30)
-            | WriteWindows(out, language="en")
+            | WriteWindows(out, **QUICK | options)
         )
 
 
@@ -118,6 +129,7 @@ def test_sliding_windows():
 
 @pytest.mark.parametrize("scope", ["corpus", "document"])
 def test_a_bounded_window_has_the_terms_of_the_library(scope, monkeypatch):
+    monkeypatch.setattr("transforms.streaming.Loop", None)  # It must not be left to one worker.
     text = SAMPLE.read_text()
     SEEN.clear()
     with beam.Pipeline("FnApiRunner", PipelineOptions([])) as pipeline:
@@ -133,6 +145,26 @@ def test_a_bounded_window_has_the_terms_of_the_library(scope, monkeypatch):
     expected = supergram.extract(text, scope=scope).terms["term"].to_pylist()
     assert expected
     assert sorted(terms["term"].to_pylist()) == sorted(expected)
+
+
+def test_sessions_merge():
+    SEEN.clear()
+    with new_pipeline() as pipeline:
+        sessions = pipeline | events((1, "a"), (8, "b"), (30, "c")) | beam.WindowInto(Sessions(10))
+        (sessions | ExtractTerms(**QUICK))["documents"] | beam.Map(note, "pane")
+    assert {window: sorted(chunk["id"].to_pylist()) for _, window, chunk in SEEN} == {
+        IntervalWindow(1, 18): ["a", "b"],
+        IntervalWindow(30, 40): ["c"],
+    }
+
+
+def test_the_graph_is_built_without_warnings(tmp_path, caplog):
+    pipeline = new_pipeline()
+    windowed, late = pipeline | WatchFiles(str(tmp_path)) | WindowDocuments(60, allowed_lateness=30)
+    tables = windowed | ExtractTerms()
+    (windowed, late) | WriteWindows(tmp_path / "out")
+    pipeline.to_runner_api()
+    assert (caplog.messages, tables["terms"].element_type, late.element_type) == ([], pa.Table, TooLate)
 
 
 def test_windows_that_would_be_partial_are_refused():
@@ -171,16 +203,102 @@ def test_windows_and_late_documents_are_written_and_folded(tmp_path, command):
     assert ids(out) == ["a", "b", "c", "d"]
 
 
-def test_a_late_pane_is_folded_once_and_an_earlier_one_changes_nothing(tmp_path, command):
-    out, pane = tmp_path / "out", [(1, act("a")), (2, act("b")), (3, act("c"))]
+def write_pane(out, start, *documents):
+    """As one worker writes a pane that is not on time."""
     (folder := result_folder(str(out))).claim()
-    settings = settings_from(language="en", batch_size=1)
+    job = Job(settings_from(language="en", batch_size=1), Scratch())
+    pane = Pane(None, list(pack_arrivals(enumerate(documents), job)), None)
+    WindowWriter(folder, "job").write(window_name(start), extract_pane(pane, job), job.settings, len(pane))
+
+
+def texts(folder):
+    return supergram.load(folder).documents["text"].to_pylist()
+
+
+def test_a_late_pane_is_folded_once_and_an_earlier_one_changes_nothing(tmp_path, command):
+    out, pane = tmp_path / "out", [act("a"), act("b"), act("c")]
     for size, expected in ((2, ["a", "b"]), (3, ["a", "b", "c"]), (1, ["a", "b", "c"])):
-        write_pane(pane[:size], WindowWriter(folder, "job"), settings, IntervalWindow(0, 60))
+        write_pane(out, 0, *pane[:size])
         status, _, messages = command("update", "-o", out)
         assert (status, "Nothing new" in messages) == (0, size == 1)
         assert ids(out) == ids(out / "windows" / FIRST) == expected
         assert not len(supergram.load(out).set_aside)
+
+
+def test_a_text_in_pieces_is_replaced_whole(tmp_path, monkeypatch):
+    monkeypatch.setattr("supergram.corpus.parts.PART_BYTES", 4000)
+    monkeypatch.setattr("supergram.corpus.parts.PIECE_CHARACTERS", 1000)
+    text = SAMPLE.read_text()
+    write_pane(tmp_path, 0, act("a", text[:9000]), act("b"), act("a", text[:6000]))
+    pieces = texts(tmp_path / "windows" / FIRST)
+    assert (len(pieces) > 3, "".join(pieces)) == (True, text[:6000] + act("b").text)
+
+
+def test_rejections_are_folded_and_stand_until_their_file_is_read_again(tmp_path, command):
+    def rejected_after(start, *items):
+        write_pane(tmp_path, start, *items)
+        assert command("update", "-o", tmp_path)[0] == 0
+        return rows(supergram.load(tmp_path).rejected, "source", "reason")
+
+    empty, first, second = (
+        Rejection("/in/a.txt", "it is empty."),
+        Rejection(KAFKA, "1"),
+        Rejection(KAFKA, "2"),
+    )
+    passing, mended = (
+        Rejection("feed", "it cannot be read: I/O error."),
+        Document("Text.", "a.txt", "/in/a.txt"),
+    )
+    assert rejected_after(0, act("a"), passing, first) == [first]
+    assert rejected_after(60, empty) == [empty, first]
+    assert rejected_after(120, act("b"), second) == [empty, first, second]
+    assert rejected_after(180, mended) == [first, second]
+    assert "Nothing new" in command("update", "-o", tmp_path)[2]
+
+
+def test_a_late_pane_does_not_undo_a_later_window(tmp_path, command):
+    write_pane(tmp_path, 0, act("a", "The old text."))
+    write_pane(tmp_path, 60, act("a", "The new text."))
+    assert command("update", "-o", tmp_path)[0] == 0
+    write_pane(tmp_path, 0, act("a", "The old text."), act("b", "Another text."))
+    assert command("update", "-o", tmp_path)[0] == 0
+    assert texts(tmp_path) == ["The new text.", "Another text."]
+
+
+@pytest.mark.parametrize("watermark", [0, 70])
+def test_an_error_page_does_not_replace_an_act(tmp_path, watermark):
+    write(tmp_path, watermark, (1, "a"), (2, act("a", "Not found")))
+    window = supergram.load(tmp_path / "windows" / FIRST)
+    assert texts(tmp_path / "windows" / FIRST) == [act("a").text]
+    assert window.rejected["reason"][0].as_py().startswith("a now has 9 characters, under a fifth of the 61")
+
+
+@pytest.mark.parametrize("same_window", [True, False])
+def test_files_that_change_fold_to_the_tables_of_extract(tmp_path, command, same_window):
+    (inbox := tmp_path / "in").mkdir()
+    lines, steps = [line for line in SAMPLE.read_text().splitlines() if len(line) > 80], []
+    for time, first, last in ((1, 5, 15), (2 if same_window else 61, 0, 20)):
+        (inbox / "act.txt").write_text("\n".join(lines[first:last]))
+        records = (json.dumps({"text": line}) for line in [*lines[first:last], lines[7]])
+        (inbox / "rows.jsonl").write_text("\n".join(records))
+        steps += [(time, document) for document in supergram.read(inbox)]
+    write(tmp_path / "out", *steps)
+    assert command("update", "-o", tmp_path / "out", "--language", "en")[0] == 0
+    assert_same_tables(
+        supergram.load(tmp_path / "out"), supergram.extract(supergram.read(inbox), language="en")
+    )
+
+
+def test_a_window_s_scratch_goes_when_it_expires(tmp_path):
+    def note_scratch(_):
+        (tmp_path / "seen").write_text(" ".join(path.name for path in tmp_path.glob("out/scratch/*/*")))
+
+    with new_pipeline() as pipeline:
+        documents = pipeline | events((1, "a"), (61, "b"), 100, 101, (102, "c"))
+        documents | WindowDocuments(60, allowed_lateness=30) | WriteWindows(tmp_path / "out", **QUICK)
+        documents | beam.Map(note_scratch)
+    assert (tmp_path / "seen").read_text() == "120000000"
+    assert not list(tmp_path.glob("out/scratch/*/*"))
 
 
 def test_an_amendment_replaces_and_another_job_writes_beside(tmp_path):
@@ -266,12 +384,14 @@ def test_the_local_runner_refuses_a_source(tmp_path, command):
     assert (status, "--source needs --runner" in messages) == (2, True)
 
 
-def test_a_pane_reads_its_reference(tmp_path):
-    (tmp_path / "general.txt").write_text("The cat sat on the mat, and the dog was in the garden all day.")
-    (tmp_path / "empty.txt").touch()
-    settings = settings_from(method="tf-dcf", reference=[str(tmp_path)])
-    chunks = list(streaming.extract_pane([(0, SAMPLE.read_text())], settings))
-    assert [chunk["source"].to_pylist() for name, chunk in chunks if name == "rejected"] == [
-        [str(tmp_path / "empty.txt")]
-    ]
-    assert any(len(chunk) for name, chunk in chunks if name == "terms")
+@pytest.mark.parametrize("watermark", [0, 70])
+def test_a_pane_reads_its_reference(tmp_path, watermark):
+    (general := tmp_path / "general").mkdir()
+    (general / "a.txt").write_text("The cat sat on the mat, and the seed was in the garden all day.")
+    (general / "empty.txt").touch()
+    options, document = {"method": "tf-dcf", "reference": [str(general)]}, act("a", SAMPLE.read_text())
+    write(tmp_path / "out", watermark, (1, document), **options)
+    window = supergram.load(tmp_path / "out/windows" / FIRST)
+    assert window.rejected["source"].to_pylist() == [str(general / "empty.txt")]
+    assert len(window.terms)
+    assert_same_tables(window, supergram.extract([document], language="en", **options))

@@ -18,14 +18,12 @@ from supergram.plan.whole_plan import extract_tables
 from supergram.store.generation import Kept
 from supergram.store.manifest import totals_of
 from supergram.store.references import reference_inputs
-from transforms.beam_flow import BeamFlow, SeveralCollections, collection_of
+from transforms.beam_flow import CATALOG_SHARDS, BeamFlow, SeveralCollections, collection_of
 from transforms.remote_files import files_for
 from transforms.scratch_location import scratch_for
-from transforms.streaming import ExtractWindows, is_streamed
+from transforms.streaming import ExtractWindows, is_streamed, window_job
 
 Collections = dict[str, beam.PCollection]
-
-_CATALOG_SHARDS = 16  # On a cluster, for an input of unknown size.
 
 
 class ExtractTerms(SeveralCollections):
@@ -42,14 +40,13 @@ class ExtractTerms(SeveralCollections):
         self._settings = settings or settings_from(**options)
 
     def expand(self, documents: beam.PCollection[Input]) -> Collections:
+        scratch, settings = scratch_for(documents.pipeline), self._settings
         if is_streamed(documents):
-            return documents | ExtractWindows(self._settings)
-        scratch = scratch_for(documents.pipeline)
-        shards = 1 if isinstance(scratch, LocalScratchFolder) else _CATALOG_SHARDS
-        tables: Collections = documents | RunPlan(
-            Job(self._settings, scratch, files_for, catalog_shards=shards)
-        )
-        tables | _RemoveWhenDone(scratch)
+            tables: Collections = documents | ExtractWindows(window_job(settings, scratch.folder))
+        else:
+            shards = 1 if isinstance(scratch, LocalScratchFolder) else CATALOG_SHARDS
+            tables = documents | RunPlan(Job(settings, scratch, files_for, catalog_shards=shards))
+            tables | _RemoveWhenDone(scratch)
         for name, chunks in tables.items():
             chunks.element_type = pa.Table if name in SCHEMAS else Settings
         return tables

@@ -23,19 +23,26 @@ from supergram.model.folder_names import window_name
 from supergram.model.rejection import Rejection
 from supergram.reading.document import Document
 from supergram.reading.file_groups import FileGroup
+from transforms.beam_flow import SeveralCollections
 
 Arrival = str | Document | Rejection | FileGroup
 
 _LONGEST_LATENESS = 100 * 365 * 86_400  # Past 292 years Prism's count of nanoseconds overflows.
 _GATES = 16
+_TOO_LATE = "too late for the window from "
 
 
 class TooLate(NamedTuple):
     document: Arrival
     reason: str
 
+    @property
+    def window(self) -> str:
+        """The name of the first window that it missed."""
+        return self.reason.removeprefix(_TOO_LATE)
 
-class WindowDocuments(beam.PTransform):
+
+class WindowDocuments(SeveralCollections):
     """Returns the documents in windows of `size` seconds, and a TooLate for each that missed a window.
 
     With a `period`, a window starts that often. A document that missed only some of its windows is in both.
@@ -83,7 +90,7 @@ class _Claim(NamedTuple):
     document: Arrival | None  # None for the token that has passed the gate.
 
 
-class _CatchLate(beam.PTransform):
+class _CatchLate(SeveralCollections):
     """Grouping drops expired data unseen, and a DoFn cannot read the watermark.
 
     So each document waits while a token of it tries a gate: a grouping that expires with the document's
@@ -120,6 +127,7 @@ class _CatchLate(beam.PTransform):
             | "Meet" >> beam.Flatten().with_output_types(tuple[bytes, Any])
             | "Judge" >> judge
         )
+        judged.too_late.element_type = TooLate
         return judged.admitted, judged.too_late
 
     def _claim(self, document: Arrival, time: Any = beam.DoFn.TimestampParam) -> tuple[bytes, Any]:
@@ -169,7 +177,7 @@ class _JudgeFn(beam.DoFn):
         claim = waiting.read()
         waiting.clear()
         if claim and claim.document is not None:
-            reason = f"too late for the window from {window_name(claim.start / 1e6)}"
+            reason = _TOO_LATE + window_name(claim.start / 1e6)
             yield beam.pvalue.TaggedOutput("too_late", TooLate(claim.document, reason))
             if self._slides:  # Its later windows may still be open.
                 yield TimestampedValue(claim.document, Timestamp(micros=claim.time))

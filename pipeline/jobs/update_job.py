@@ -11,7 +11,7 @@ import apache_beam as beam
 import pyarrow.compute as pc
 
 from pipeline.jobs.batch_job import fill_generation
-from supergram.model.folder_names import TEXT_TABLES, WINDOWS
+from supergram.model.folder_names import TEXT_TABLES
 from supergram.model.rejection import Rejection
 from supergram.model.settings import Settings
 from supergram.plan.cataloguing import Pruning, Replacing
@@ -21,17 +21,19 @@ from supergram.store.changes import changes_table
 from supergram.store.damage import damage_in, without_damage
 from supergram.store.difference import Difference
 from supergram.store.folder import ResultFolder, check_rejections
+from supergram.store.folding import Folding
 from supergram.store.generation import Generation, Kept
 from supergram.store.guard import Consent
 from supergram.store.intake import Intake
 from supergram.store.known_files import KnownFile
-from supergram.store.lineage import find_manifest
-from supergram.store.manifest import Manifest, paths_of
+from supergram.store.manifest import paths_of
 from supergram.store.parquet_files import read_parquet
+from supergram.store.references import reference_files
 from supergram.store.stored_batches import StoredBatch, stored_batches, with_small_ones_joined
 from supergram.store.tables import Tables, open_result
 
 _log = logging.getLogger("supergram")
+_STREAMED = "rejected_in_windows"  # In the manifest: the sources of those rejections.
 
 
 @dataclass(frozen=True)
@@ -85,7 +87,7 @@ class _Update:
             read_leftovers=request.prune or request.force,
             read_all=self._is_damaged,
         )
-        self._windows = dict(self._unfolded_windows()) if request.fold_windows else {}
+        self._folding = Folding(folder, self.intake.known, is_wanted=request.fold_windows)
 
     def _open_last(self) -> tuple[Tables | None, bool]:
         """With --force, as much of it as can be read, and whether that is not all."""
@@ -101,20 +103,11 @@ class _Update:
             _log.warning("%s: missing or damaged, and left out.", file)
         return open_result(path, manifest, files), bool(lost)
 
-    def _unfolded_windows(self) -> Iterator[tuple[str, Manifest]]:
-        """What a streaming job wrote since the last update, oldest first."""
-        files, windows = self._folder.files, f"{self._folder.path}/{WINDOWS}"
-        for name in sorted(files.names(windows)):
-            manifest = find_manifest(path := f"{windows}/{name}", files)
-            known = self.intake.known.get(path)
-            if manifest and not manifest.get("folded") and not (known and known.stamp == _stamp(manifest)):
-                yield path, manifest
-
     def fill(
         self, new_pipeline: Callable[[], beam.Pipeline], generation: Generation, outcome: Outcome
     ) -> Difference:
         old, intake, request = self._old, self.intake, self._request
-        is_due = bool(self._windows or (old and self._is_due_anyway(old)))
+        is_due = bool(self._folding.files or (old and self._is_due_anyway(old)))
         if not (intake.to_read or is_due or (old and request.force)):
             raise _NothingNewError
         kept = paths_of(self._folder.path, old.run, "changes") if old else []
@@ -124,16 +117,20 @@ class _Update:
             if (rows := len(read_parquet(path, generation.files, ["run"])))
         ]
         pruning = Pruning(frozenset(intake.present.keys() - intake.to_read.keys()), frozenset(intake.to_read))
+        standing, streamed = (
+            list(intake.standing_rejections(prune=request.prune)),
+            self._streamed_rejections(),
+        )
         manifest = fill_generation(
             new_pipeline(),
             generation,
             self.settings,
             list(intake.to_read.values()),
             list(self._files_after()),
-            others=[*self._stored_batches(), *intake.standing_rejections(prune=request.prune)],
+            others=[*self._stored_batches(), *standing, *set(streamed).difference(standing)],
             written=written,
             replacing=Replacing(
-                request.force, bool(old or self._windows), pruning if request.prune else None
+                request.force, bool(old or self._folding.files), pruning if request.prune else None
             ),
         )
         difference = Difference(old, open_result(generation.out, manifest, generation.files), intake.moves)
@@ -144,13 +141,14 @@ class _Update:
                 raise _NothingNewError
             manifest["run"] = old.run["run"] + 1
             generation.add(manifest, "changes", changes_table(difference, manifest["run"], datetime.now(UTC)))
-        generation.write_manifest(manifest | {"archive": True})
+        sources = sorted({rejection.source for rejection in streamed})
+        generation.write_manifest(manifest | {"archive": True, _STREAMED: sources})
         return difference
 
     def _is_due_anyway(self, old: Tables) -> bool:
         """Whether there is a new result to commit even if no document differs."""
         intake = self.intake
-        has_gone = any(path not in intake.present and not self._is_window(path) for path in intake.known)
+        has_gone = any(path not in intake.present and not self._folding.covers(path) for path in intake.known)
         return (
             self._is_damaged
             or updated_settings(old.run["settings"]).to_json() != self.settings.to_json()
@@ -158,23 +156,32 @@ class _Update:
             or (intake.is_stale and bool(intake.to_read))
         )
 
-    def _is_window(self, path: str) -> bool:
-        return path.startswith(f"{self._folder.path}/{WINDOWS}/")
-
     def _files_after(self) -> Iterator[KnownFile]:
-        prune = self._request.prune
+        prune, folding = self._request.prune, self._folding
         yield from self.intake.files_after(
-            lambda path: path not in self._windows and (not prune or self._is_window(path))
+            lambda path: path not in folding.files and (not prune or folding.covers(path))
         )
-        yield from (KnownFile(path, "", _stamp(manifest)) for path, manifest in self._windows.items())
+        yield from folding.files.values()
+
+    def _streamed_rejections(self) -> list[Rejection]:
+        """Those of windows, unless an update reads their file now, or prunes it."""
+        old, request = self._old, self._request
+        sources = set(old.run.get(_STREAMED, ())) if old and not request.prune else set()
+        if not (sources or self._folding.files):
+            return []
+        earlier = (
+            [Rejection(**row) for row in old.rejected.to_pylist() if row["source"] in sources] if old else []
+        )
+        references = reference_files(self.settings, self._folder.files_for)
+        standing = self._folding.rejections(earlier, references)
+        return [one for one in standing if not file_of(one.source, self.intake.to_read)]
 
     def _stored_batches(self) -> Iterator[StoredBatch]:
         folder, settings = self._folder, None if self._is_damaged else self.settings
         if self._old:
             batches = stored_batches(folder.path, self._old.run, folder.files_for, 0, settings)
             yield from (batch.moved(self.intake.moves) for batch in with_small_ones_joined(batches))
-        for arrival, (path, manifest) in enumerate(self._windows.items(), 2):
-            yield from stored_batches(path, manifest, folder.files_for, arrival)
+        yield from self._folding.batches()
 
     def _check_rejections(self, generation: Generation, new: Tables) -> None:
         if self.settings.max_rejected is None:
@@ -190,7 +197,3 @@ class _Update:
             for side in (firsts, [new.rejected])
         )
         check_rejections(generation, new.run, read, rejected)
-
-
-def _stamp(manifest: Manifest) -> str:
-    return manifest["tables"]["terms"]["path"]

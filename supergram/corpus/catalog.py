@@ -76,7 +76,7 @@ def cards_of(batch: pa.Table, batch_id: int, settings: Settings, arrival: int = 
     columns |= {
         "batch": np.full(len(batch), batch_id),
         "row": np.arange(len(batch)),
-        "arrival": np.full(len(batch), arrival),
+        "arrival": batch["arrival"] if "arrival" in batch.column_names else np.full(len(batch), arrival),
         "is_pruned": np.zeros(len(batch), bool),
     }
     if "reason" in batch.column_names:

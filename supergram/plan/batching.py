@@ -74,7 +74,7 @@ Input = str | Document | Rejection | FileGroup | Batch
 def pack_batches(inputs: Flow[Input], job: Job) -> tuple[Flow[Batch], Flow[pa.Table]]:
     """The batches, and chunks of `rejected`. Files are read straight into batches, never held whole."""
     size = job.settings.batch_size
-    runs = inputs.gather("Gather", size, partial(_size_of, unknown=size))
+    runs = inputs.gather("Gather", size, partial(size_of_input, unknown=size))
     packed = runs.split("Pack", ("batches", "rejected"), pack_inputs, job)
     return packed["batches"], packed["rejected"]
 
@@ -103,7 +103,7 @@ def parts_in(
             yield from item.read(files_for, parts_of) if isinstance(item, FileGroup) else parts_of(item)
 
 
-def _size_of(item: Input, unknown: int) -> int:
+def size_of_input(item: Input, unknown: int) -> int:
     if isinstance(item, Document) and isinstance(item.text, str):
         return len(item.text) + 1
     return len(item) + 1 if isinstance(item, str | Rejection) else unknown

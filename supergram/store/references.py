@@ -22,6 +22,11 @@ def reference_inputs(settings: Settings, files_for: Callable[[str], Files]) -> R
     return work
 
 
+def reference_files(settings: Settings, files_for: Callable[[str], Files]) -> set[str]:
+    found = (_sources_of(reference, files_for, settings.fields)[0] for reference in settings.reference)
+    return {source.path for sources in found for source in sources}
+
+
 def _sources_of(
     reference: Reference, files_for: Callable[[str], Files], fields: Fields
 ) -> tuple[list[Source], Fields]:

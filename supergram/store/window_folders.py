@@ -53,7 +53,7 @@ class WindowWriter:
                 ]
                 manifest = generation.seal(receipts, settings)
                 if not manifest["totals"]["documents"]:  # No result is without documents.
-                    self.write_beside(UNREAD, open_result(folder.path, manifest, folder.files).rejected)
+                    self.write_beside(UNREAD, open_result(folder.path, manifest, folder.files).rejected, name)
                     raise _NoCommitError
                 marks = {"job": self.job, "arrivals": arrivals, "folded": self.folded}
                 generation.write_manifest(manifest | marks)
@@ -61,12 +61,12 @@ class WindowWriter:
             if not folder.manifest():
                 folder.files.remove(folder.path)
 
-    def write_beside(self, folder: str, table: pa.Table) -> None:
-        """To LATE or UNREAD, in a file that is named after its content and never seen half written."""
+    def write_beside(self, folder: str, table: pa.Table, window: str) -> None:
+        """To LATE or UNREAD. The file is named after its window and content, and appears whole."""
         if not len(table):
             return
         content, files = as_parquet(table), self.out.files
-        path = f"{self.out.path}/{folder}/part-{hashlib.sha256(content).hexdigest()[:24]}.parquet"
+        path = f"{self.out.path}/{folder}/part-{window}-{hashlib.sha256(content).hexdigest()[:24]}.parquet"
         if not files.exists(path):
             with files.create(path) if is_remote(path) else replacing(path) as file:
                 file.write(content)

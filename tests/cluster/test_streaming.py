@@ -14,8 +14,9 @@ import pyarrow.parquet as pq
 from apache_beam.options.pipeline_options import PipelineOptions
 
 import supergram
+from supergram.reading.document import Document
 from tests.conftest import ROOT, SAMPLE
-from tests.tables import assert_same_tables
+from tests.tables import assert_same_tables, rows
 from tests.test_streaming import FIRST, SECOND, events, ids
 from transforms import WindowDocuments, WriteWindows
 
@@ -58,21 +59,26 @@ def test_every_document_is_in_one_window_and_update_gives_the_tables_of_extract(
     flags = ["--window", "8s", "--allowed-lateness", "4s", "--batch-size", "16000", *cluster.flags]
     with watching(inbox, out, log, *flags) as job:
 
-        def wait_for_all():
+        def wait_for(condition):
             deadline = time.monotonic() + 300
-            while written(out).keys() != expected.keys():
+            while not condition():
                 assert job.poll() is None, log.read_text()[-4000:]
                 assert time.monotonic() < deadline, expected - written(out)
                 time.sleep(1)
 
-        wait_for_all()
+        wait_for(lambda: written(out).keys() == expected.keys())
         end = time.monotonic() + SECONDS
         while time.monotonic() < end:
             expected[arrive(inbox, next(numbers))] += 1
             time.sleep(1.5)
-        wait_for_all()
+        wait_for(lambda: written(out).keys() == expected.keys())
+        wait_for(lambda: not list(out.glob("scratch/*/*")))
     assert written(out) == expected
     assert len(list(out.glob("windows/*"))) > 1
+    for window in out.glob("windows/*"):
+        own = supergram.load(window)
+        documents = [Document(*row) for row in rows(own.documents, "text", "id", "source")]
+        assert_same_tables(own, supergram.extract(documents, batch_size=16000), but=["documents"])
     assert len(cluster.busy_workers()) == 2
     assert command("update", "-o", out)[0] == 0
     assert command("extract", inbox, "-o", tmp_path / "fresh", "--batch-size", "16000")[0] == 0
@@ -92,3 +98,4 @@ def test_late_documents_join_their_window_until_it_expires(cluster, tmp_path):
     windows = {window.name: ids(window) for window in (tmp_path / "out/windows").iterdir()}
     assert windows == {FIRST: ["a", "c"], SECOND: ["b"]}
     assert sorted(pq.read_table(tmp_path / "out/late")["id"].to_pylist()) == ["d", "e"]
+    assert not list(tmp_path.glob("scratch/*/*"))

@@ -15,7 +15,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--window", type=duration, default=3600, help="such as 30s, 10m, 1h (the default) or 1d"
     )
-    add = parser.add_argument_group("on Flink or Dataflow").add_argument
+    add = parser.add_argument_group("on a cluster").add_argument
     add("--source", metavar="URL", help="pubsub://projects/P/subscriptions/S or kafka://HOST:PORT/TOPIC")
     add("--every", type=duration, metavar="TIME", help="start a window this often, so that they overlap")
     add("--allowed-lateness", type=duration, metavar="TIME", help="how long a window takes late documents")
@@ -33,7 +33,7 @@ def run(options: argparse.Namespace) -> None:
     for name in ("source", "every", "allowed_lateness", "expansion_service"):
         if getattr(options, name):
             raise UsageError(
-                f"--{name.replace('_', '-')} needs --runner FlinkRunner or DataflowRunner: "
+                f"--{name.replace('_', '-')} needs --runner FlinkRunner, DataflowRunner or PortableRunner: "
                 "the local runner cannot read an endless source."
             )
     _watch_locally(options)
