@@ -106,3 +106,8 @@ def test_no_two_source_files_have_one_name():
     packages = ("supergram", "transforms", "pipeline")
     names = Counter(path.name for package in packages for path in (ROOT / package).rglob("[!_]*.py"))
     assert [name for name, count in names.items() if count > 1] == []
+
+
+def test_a_reference_with_no_readable_document_fails_the_run():
+    with pytest.raises(supergram.SupergramError, match="none of its documents can be read"):
+        supergram.extract(DOCUMENTS, method="chi2", reference=[[" "]])

@@ -9,7 +9,7 @@ import apache_beam as beam
 
 from supergram.counting.passes import Accumulator, bytes_in
 from supergram.plan.flow import Piece
-from supergram.plan.scratch import Scratch, Stored
+from supergram.plan.scratch import Inline, Scratch, Stored
 from supergram.plan.scratch_folder import LocalScratchFolder
 
 _FULL_BYTES = 256 << 20  # For all the shards of a pass together, in one worker of the local runner.
@@ -58,7 +58,8 @@ class MergeCountsFn(beam.CombineFn):
         return _Counts(total)
 
     def extract_output(self, counts: Any) -> Any:
-        return self.merge_accumulators([counts]).merged.total()
+        total = self.merge_accumulators([counts]).merged.total()
+        return self._local.carry(total) if self._local else Inline(total)
 
 
 def _is_full(counts: _Counts, latest: Piece) -> bool:

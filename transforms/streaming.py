@@ -37,7 +37,13 @@ def is_streamed(documents: beam.PCollection) -> bool:
 
 
 def window_job(settings: Settings, scratch_root: str) -> Job:
-    return Job(settings, WindowScratch(scratch_root), files_for, catalog_shards=CATALOG_SHARDS)
+    return Job(
+        settings,
+        WindowScratch(scratch_root),
+        files_for,
+        catalog_shards=CATALOG_SHARDS,
+        needs_a_reference=False,
+    )
 
 
 class ExtractWindows(SeveralCollections):

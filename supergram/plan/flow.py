@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Concatenate, Generic, NamedTuple, ParamSpec, TypeVar
 
 from supergram.counting.passes import Accumulator
-from supergram.plan.scratch import Scratch
+from supergram.plan.scratch import Scratch, Stored
 
 P = ParamSpec("P")
 K = TypeVar("K")
@@ -57,7 +57,7 @@ class Flow(ABC, Generic[T]):
     def group(self: "Flow[tuple[K, U]]", name: str) -> "Flow[tuple[K, Iterable[U]]]": ...
 
     @abstractmethod
-    def merge(self: "Flow[tuple[K, Piece]]", name: str, scratch: Scratch) -> "Flow[tuple[K, Any]]":
+    def merge(self: "Flow[tuple[K, Piece]]", name: str, scratch: Scratch) -> "Flow[tuple[K, Stored[Any]]]":
         """The total of each key's pieces."""
 
     @abstractmethod

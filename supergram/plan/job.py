@@ -23,6 +23,7 @@ class Job:
     kept_segments: ScratchFolder | None = None
     catalog_shards: int = 1
     reports_passes: bool = True
+    needs_a_reference: bool = True  # A stream cannot stop for one, so there it is a warning.
     kind: type[Method] | None = None  # in place of the method that the settings name
 
     @cached_property

@@ -65,7 +65,7 @@ class Loop(Flow[T]):
             if key not in merged:
                 merged[key] = piece.accumulator()
             merged[key].add(piece.counts)
-        return self._next((key, merged.pop(key).total()) for key in list(merged))
+        return self._next((key, Inline(merged.pop(key).total())) for key in list(merged))
 
     def spread(self, name: str) -> "Loop[T]":
         return self._next(self.whole())

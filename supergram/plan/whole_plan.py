@@ -55,7 +55,8 @@ def _tables_of(batches: Flow[Batch], references: Sequence[StoredSegment], job: J
     return tables | {"occurrences": segments.map("Find occurrences", _occurrences, finders, job)}
 
 
-def _chunks_of(ranking: Ranking, job: Job) -> Iterator[tuple[str, Any]]:
+def _chunks_of(stored: Stored[Ranking], job: Job) -> Iterator[tuple[str, Any]]:
+    ranking = stored.take()
     yield from ranking.tables.items()
     if ranking.finder:
         language = ranking.lists.language

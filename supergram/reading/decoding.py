@@ -59,7 +59,7 @@ def checked(text: str) -> str:
 def stray_byte(text: str) -> str | None:
     """What to say of the first byte that could not be decoded, if there is one."""
     try:
-        text.encode()
+        text.isascii() or text.encode("utf-16-le")  # The quickest codec that refuses escaped bytes.
     except UnicodeEncodeError as error:
         before = " ".join(text[max(error.start - 30, 0) : error.start].split())
         place = f"after “{before}”" if before else "at its start"

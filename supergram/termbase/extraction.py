@@ -62,7 +62,8 @@ def evidence_of(
     batches, unread = pack_batches(inputs, job)
     segments, tables = tokenize(catalogue(batches, unread, job, Replacing())[0], job)
     warn_of_rejected(assemble("rejected", [*values_of(unread), *values_of(tables["rejected"])]))
-    return method, list(values_of(run_steps(steps, gather(method, steps), segments, (), job)))
+    found = run_steps(steps, gather(method, steps), segments, (), job)
+    return method, [stored.take() for stored in values_of(found)]
 
 
 def _inputs(texts: Texts, options: dict[str, Any]) -> tuple[Settings, Loop[Input]]:
