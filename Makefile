@@ -7,13 +7,14 @@ DATA ?= ../shared/data
 OPTIONS ?=
 PROCESSES ?= auto
 PEERS ?= build/peers
+GECKODRIVER ?= build/geckodriver
 FLINK_VERSION ?= 1.20
 BEAM_VERSION ?= 2.79.0
 PRISM ?= build/prism-$(BEAM_VERSION)/prism
 FLINK_SERVER = beam-runners-flink-$(FLINK_VERSION)-job-server
 FLINK_JAR ?= build/flink/$(FLINK_SERVER)-$(BEAM_VERSION).jar
 
-.PHONY: run test test-lowest test-browser test-cloud test-prism test-flink flink-jar lint bench bench-extractors bench-scale bench-features quality clean
+.PHONY: run test test-lowest test-browser browsers test-cloud test-prism test-flink flink-jar lint lint-page bench bench-extractors bench-scale bench-features quality clean
 
 run: $(VENV)/.product
 	$(BIN)/supergram extract examples/sample-act.txt -o out
@@ -33,9 +34,17 @@ $(VENV)-lowest/.installed: setup.py requirements.txt
 	$(VENV)-lowest/bin/pip install --quiet --constraint $(VENV)-lowest/bounds.txt --editable ".[dev]"
 	touch $@
 
-# Needs chromium and chromedriver on PATH.
+# Needs Chromium, Firefox, chromedriver and geckodriver on PATH, or `make browsers` first.
 test-browser: $(VENV)/.browser
-	$(BIN)/pytest -q tests/browser
+	PATH="$$PATH:$(abspath $(GECKODRIVER))/bin" $(BIN)/pytest -q tests/browser
+
+# Installs those that are missing, on Debian. Needs micromamba, since Debian has no geckodriver.
+browsers: APT = $(if $(filter 0,$(shell id -u)),,sudo) env DEBIAN_FRONTEND=noninteractive apt-get -qq
+browsers:
+	command -v chromium && command -v chromedriver && command -v firefox-esr || { $(APT) update && \
+		$(APT) install -y --no-install-recommends chromium chromium-driver firefox-esr fonts-dejavu-core; }
+	command -v geckodriver || test -x $(GECKODRIVER)/bin/geckodriver || micromamba create --yes --quiet \
+		--prefix $(abspath $(GECKODRIVER)) --override-channels --channel conda-forge "geckodriver>=0.37"
 
 # Needs Go 1.26, unless PRISM names the program. SUPERGRAM_FULL=1 adds a real corpus.
 test-prism: $(VENV)/.dev $(PRISM)
@@ -70,6 +79,13 @@ lint: $(VENV)/.dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+# Needs Node.js 20.19 or later.
+lint-page: node_modules/.package-lock.json
+	node_modules/.bin/eslint --max-warnings 0 .
+
+node_modules/.package-lock.json: package.json package-lock.json
+	npm ci --ignore-scripts --no-audit --no-fund
+
 bench: $(VENV)/.bench
 	$(BIN)/python -m benchmarks.speed $(CORPUS)
 	$(BIN)/python -m benchmarks.updates $(CORPUS)
@@ -101,7 +117,7 @@ quality: $(VENV)/.product
 	$(BIN)/python -m benchmarks.ripper $(DATA)/acter
 
 clean:
-	rm -rf $(VENV) $(VENV)-cloud $(VENV)-lowest out build dist *.egg-info
+	rm -rf $(VENV) $(VENV)-cloud $(VENV)-lowest out build dist node_modules *.egg-info
 
 $(VENV)/.product: setup.py requirements.txt
 	$(PYTHON) -m venv $(VENV)

@@ -42,7 +42,7 @@ setup(
             "setuptools>=68",
             "scipy",  # an independent check of chi-squared
         ],
-        "browser": ["hypothesis>=6.100", "pytest>=8", "selenium>=4.20"],
+        "browser": ["hypothesis>=6.100", "pytest>=8", "selenium>=4.51"],
         "bench": ["duckdb>=1.1", "gensim>=4.3", "mwparserfromhell>=0.6", "python-docx>=1.1", "reportlab>=4"],
     },
     entry_points={"console_scripts": ["supergram = pipeline.cli:run"]},

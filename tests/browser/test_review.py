@@ -6,14 +6,13 @@ from selenium.webdriver.support.ui import Select, WebDriverWait
 import supergram
 from supergram.reading.own_output import is_own_output
 from supergram.reading.term_lists import read_term_list
-from tests.browser.chromium import start_chromium
 from tests.conftest import SAMPLE
 from tests.test_report import DEFINED, MARKUP, TEXTS
 
 
 class Page:
-    def __init__(self, driver, path):
-        self.driver, self.path = driver, path
+    def __init__(self, browser, path):
+        self.browser, self.driver, self.path = browser, browser.driver, path
 
     def open(self):
         self.driver.get(self.path.as_uri())
@@ -37,17 +36,15 @@ class Page:
         self.wait(lambda: self.texts("#detail h2") == [term])
 
     def download(self):
-        file = self.path.with_name("decisions.csv")
+        file = self.browser.downloads / "decisions.csv"
         self.find("#download").click()
         self.wait(lambda: file.exists() and file.stat().st_size)
         return file
 
 
 @pytest.fixture
-def page(tmp_path):
-    with start_chromium(tmp_path) as driver:
-        yield Page(driver, tmp_path / "report.html")
-        assert driver.get_log("browser") == []
+def page(browser, tmp_path):
+    return Page(browser, tmp_path / "report.html")
 
 
 def test_a_new_run_honours_the_decisions(page, command, tmp_path):
@@ -117,10 +114,8 @@ def test_filter_by_document(page, scope):
 
 def test_a_phone_reviews_by_buttons_and_is_warned_without_storage(page):
     supergram.extract(TEXTS, language="en").report(page.path)
-    screen = {"width": 390, "height": 800, "deviceScaleFactor": 1, "mobile": False}
-    page.driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", screen)
-    refusal = "Storage.prototype.setItem = () => { throw new Error('full') }"
-    page.driver.execute_cdp_cmd("Page.addScriptToEvaluateOnNewDocument", {"source": refusal})
+    page.browser.resize(390)
+    page.browser.before_each_page("Storage.prototype.setItem = () => { throw new Error('full') }")
     page.open()
     assert "cannot save" in page.find("#warning").text
     page.find(".row").click()
