@@ -70,9 +70,17 @@ def rounded(value):
     return float(f"{value:.7g}") + 0.0 if isinstance(value, float) else value
 
 
+def pinned_columns(table):
+    """The others follow from a term's text, and have tests of their own."""
+    return table.select([name for name in table.column_names if name not in ("key", "part_of_speech")])
+
+
 def described(result):
     """For each table, its rows and a digest of them."""
-    texts = {name: json.dumps([rounded(row) for row in result.table(name).to_pylist()]) for name in TABLES}
+    texts = {
+        name: json.dumps([rounded(row) for row in pinned_columns(result.table(name)).to_pylist()])
+        for name in TABLES
+    }
     return " ".join(
         f"{len(result.table(n))}:{hashlib.sha256(texts[n].encode()).hexdigest()[:8]}" for n in TABLES
     )

@@ -3,6 +3,7 @@
 import argparse
 import re
 from dataclasses import fields
+from pathlib import Path
 from typing import Any
 
 from supergram.methods import METHODS
@@ -35,8 +36,20 @@ def add_job_arguments(parser: argparse.ArgumentParser) -> None:
     add("--add-stop-words", metavar="FILE", help="extend the stop words")
     add("--add-invalid-words", metavar="FILE", help="extend the invalid words")
 
-    add("--known-terms", metavar="FILE", help="your term base: text, CSV, TSV, XLSX or TBX")
-    add("--exclude", metavar="FILE", help="terms to leave out, in the same formats")
+    add(
+        "--known-terms",
+        action="append",
+        type=Path,
+        metavar="FILE",
+        help="your term base: text, CSV, TSV, XLSX or TBX",
+    )
+    add(
+        "--exclude",
+        action="append",
+        type=Path,
+        metavar="FILE",
+        help="terms to leave out, in the same formats",
+    )
     add("--no-verb-edges", action="store_true", default=None, help="drop what begins or ends with a verb")
 
     add = parser.add_argument_group("for some methods").add_argument

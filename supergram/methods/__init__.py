@@ -32,9 +32,13 @@ METHODS = {
 }
 
 
+def method_class(name: str) -> "type[Method]":
+    module, own_name = METHODS[name].path.rsplit(".", 1)
+    return getattr(import_module(f"supergram.methods.{module}"), own_name)
+
+
 def method_for(settings: "Settings") -> "Method":
-    module, name = METHODS[settings.method].path.rsplit(".", 1)
-    return getattr(import_module(f"supergram.methods.{module}"), name)(settings)
+    return method_class(settings.method)(settings)
 
 
 def size_warning(method: str, words: int) -> str | None:

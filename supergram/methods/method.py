@@ -27,6 +27,7 @@ from supergram.counting.variants import CountVariants
 from supergram.counting.windows import Content
 from supergram.counting.word_values import Reduce, keys_after, per_word
 from supergram.methods.candidates import Candidates
+from supergram.methods.term_columns import columns_of
 from supergram.methods.user_lists import Texts, UserList
 from supergram.model.schemas import conform
 from supergram.model.settings import Settings
@@ -57,6 +58,11 @@ class Method(ABC):
     @abstractmethod
     def plan(self, steps: Steps) -> Ranking:
         """What to count, in order, and how to rank from that."""
+
+    @classmethod
+    def joins_forms(cls) -> bool:
+        """Whether it lists a singular and its plural as one term."""
+        return cls.reduce is not None
 
     def find_candidates(self, steps: Steps, shortest: int, longest: int) -> Spelled:
         """The steps that most methods begin with."""
@@ -159,13 +165,14 @@ def in_order(listing: pa.Table, lists: Lists) -> pa.Table:
 
 def tables_of(ordered: pa.Table, lists: Lists) -> dict[str, pa.Table]:
     numbers = ordered["list"].to_numpy()
+    derived = columns_of(ordered["term"].combine_chunks(), lists.language)
     sizes = {
         "words": lists.words,
         "threshold": lists.thresholds,
         "terms": np.bincount(numbers, None, len(lists)),
     }
     return {
-        "terms": rows_of("terms", ordered, lists, rank=places_in_runs(numbers) + 1),
+        "terms": rows_of("terms", ordered, lists, rank=places_in_runs(numbers) + 1, **derived),
         "lists": rows_of(
             "lists", pa.table(sizes | {"list": np.arange(len(lists))}).filter(lists.is_wanted), lists
         ),

@@ -3,7 +3,7 @@
 import re
 from datetime import UTC, datetime
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MANIFEST = "run.json"
 GENERATIONS = "generations"
 CURRENT = "current"

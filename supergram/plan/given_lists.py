@@ -2,16 +2,18 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from supergram.files.systems import is_remote
+from supergram.methods import METHODS
 from supergram.model.arguments import items_of, strings_of, wrong_type
+from supergram.model.decision import ACCEPTED, REJECTED
 from supergram.model.errors import UsageError
-from supergram.model.settings import IN_MEMORY, Reference
+from supergram.model.settings import DEFAULT_METHOD, IN_MEMORY, Reference
 from supergram.model.user_terms import ANY_LANGUAGE, UserTerms
 from supergram.reading.document import Document
-from supergram.reading.term_lists import is_language_code, read_term_list
+from supergram.reading.term_lists import is_language_code, read_list_rows
 from supergram.reading.word_lists import read_word_list
 
 _WANTED = "a path, a list of strings, or a dict from language codes to lists"
@@ -22,12 +24,14 @@ def words_from(given: Any, name: str) -> tuple[str, ...]:
     return strings_of(listed, name, "a path or a list of strings")
 
 
-def user_terms_from(given: Any, name: str, *, unless: bool) -> UserTerms:
-    """A file of decisions serves as either list: a row whose verdict is `unless` is left out."""
+def user_terms_from(given: Any, name: str, method: str) -> UserTerms:
+    """Decisions serve as either list: the rejected terms are excluded, and the accepted ones known."""
     if isinstance(given, UserTerms):
         return given
     if isinstance(given, str | os.PathLike):
-        given = _read(given, unless)
+        given = _read([given], name, method)
+    elif isinstance(given, list | tuple) and given and all(isinstance(one, os.PathLike) for one in given):
+        given = _read(given, name, method)
     lists = given if isinstance(given, Mapping) else {ANY_LANGUAGE: given}
     for code in lists:
         if not isinstance(code, str) or not is_language_code(code):
@@ -36,11 +40,22 @@ def user_terms_from(given: Any, name: str, *, unless: bool) -> UserTerms:
     return UserTerms(tuple(pair for pair in pairs if pair[1]))
 
 
-def _read(path: str | os.PathLike[str], unless: bool) -> dict[str, list[str]]:
-    lists = defaultdict(list)
-    for listed in read_term_list(path):
-        if listed.verdict is not unless:
-            lists[listed.language or ANY_LANGUAGE].append(listed.term)
+def _read(paths: Iterable[str | os.PathLike[str]], name: str, method: str) -> dict[str, list[str]]:
+    rows = [(os.fspath(path), row) for path in paths for row in read_list_rows(path)]
+    # A term base may deprecate a form in one entry, and prefer it in another.
+    wanted = [row for _, row in rows if row.decision is None]
+    if decided := [(path, row) for path, row in rows if row.decision is not None]:
+        from supergram.methods.decisions import merged
+
+        decision = REJECTED if name == "exclude" else ACCEPTED
+        wanted += [
+            row
+            for row in merged(decided, method if method in METHODS else DEFAULT_METHOD)
+            if row.decision == decision
+        ]
+    lists: dict[str, list[str]] = defaultdict(list)
+    for row in wanted:
+        lists[row.language or ANY_LANGUAGE] += {row.term, row.term if name == "exclude" else row.spelling}
     return lists
 
 

@@ -15,7 +15,7 @@ from supergram.methods.rule_features import FEATURES
 from supergram.model.arguments import wrong_type
 from supergram.model.errors import UsageError
 from supergram.model.ruleset import RuleSet
-from supergram.model.settings import SCOPES, TERM_LISTS, Settings
+from supergram.model.settings import DEFAULT_METHOD, SCOPES, TERM_LISTS, Settings
 from supergram.plan.given_lists import references_from, user_terms_from, words_from
 
 _METHOD_OPTIONS = {
@@ -43,7 +43,7 @@ def settings_from(**options: Any) -> Settings:
     for name in given.keys() & _WORD_LISTS:
         given[name] = words_from(given[name], name)
     for name in given.keys() & TERM_LISTS:
-        given[name] = user_terms_from(given[name], name, unless=name == "exclude")
+        given[name] = user_terms_from(given[name], name, given.get("method", DEFAULT_METHOD))
     for name, convert in (("reference", references_from), ("weights", _weights), ("rules", _rules)):
         if name in given:
             given[name] = convert(given[name])

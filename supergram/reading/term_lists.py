@@ -6,13 +6,15 @@ import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
 from io import BufferedReader
-from itertools import chain, islice
+from itertools import chain, islice, repeat
 from typing import Any, NamedTuple
 
+from supergram.model.decision import ACCEPTED, DEPRECATED, UNDECIDED, Decision
 from supergram.model.errors import UnreadableError, UsageError, reading_option
 from supergram.model.rejection import Rejection
 from supergram.model.user_terms import primary_language
 from supergram.reading.containers import OLE_SIGNATURE
+from supergram.reading.decision_cells import decision_in, is_deprecated, unguarded
 from supergram.reading.decoding import decode_lines
 from supergram.reading.rows import NumberedRow, delimited_rows, sheets
 
@@ -30,9 +32,6 @@ _LANGUAGE_CODE = re.compile(
     "(ar|bg|ca|cs|da|de|el|en|es|et|fi|fr|ga|hr|hu|it|ja|la|lt|lv|mt|nb|nl|pl|pt|ro|ru|sk|sl|sv|tr|uk|zh)"
     "([-_][a-z]{2})?"
 )
-_VERDICTS = {"accepted": True, "approved": True, "rejected": False}
-# The apostrophe that keeps a spreadsheet from running a cell as a formula.
-_FORMULA_GUARD = re.compile("^'(?='*[=+@-])")
 
 _Row = tuple[int, list[str]]
 
@@ -44,15 +43,23 @@ class ListedTerm(NamedTuple):
 
 
 def read_term_list(path: str | os.PathLike[str], language: str | None = None) -> list[ListedTerm]:
-    """The distinct entries, in the file's order. `language` keeps those in that language or in none."""
-    with reading_option(path) as stream:
-        terms = list(dict.fromkeys(entry for entry in _entries(stream, os.fspath(path)) if entry.term))
-    if not terms:
-        raise UsageError(f"{path}: it holds no terms. Give one a line, or a table with a `term` column.")
+    """The distinct terms, in the file's order. `language` keeps those in that language or in none."""
+    rows = (row for row in read_list_rows(path) if row.decision != UNDECIDED)
+    terms = dict.fromkeys(
+        ListedTerm(row.term, row.language, row.decision == ACCEPTED if row.decision else None) for row in rows
+    )
     return [term for term in terms if not language or term.language in (None, primary_language(language))]
 
 
-def _entries(stream: BufferedReader, path: str) -> Iterator[ListedTerm]:
+def read_list_rows(path: str | os.PathLike[str]) -> list[Decision]:
+    with reading_option(path) as stream:
+        rows = [row for row in _rows(stream, os.fspath(path)) if row.term]
+    if not any(row.decision != UNDECIDED or row.time for row in rows):
+        raise UsageError(f"{path}: it holds no terms. Give one a line, or a table with a `term` column.")
+    return rows
+
+
+def _rows(stream: BufferedReader, path: str) -> Iterator[Decision]:
     start, extension = stream.peek(200)[:200], os.path.splitext(path)[1].lower()
     if start.startswith(_WORKBOOK_SIGNATURES):
         return _workbook_terms(stream)
@@ -61,20 +68,20 @@ def _entries(stream: BufferedReader, path: str) -> Iterator[ListedTerm]:
     if _XML_START.match(start.replace(b"\0", b"")):
         from supergram.reading.tbx_terms import tbx_terms
 
-        return (_tbx_term(term, code) for term, code in tbx_terms(stream))
+        return (_tbx_term(*found) for found in tbx_terms(stream))
     if extension in (".csv", ".tsv", ".tab"):
         return _table_terms(delimited_rows(stream, path, lambda row: _is_header(_cells(row))))
     # In plain text a comma is part of the term.
     return _table_terms(enumerate((line.split("\t") for line in decode_lines(stream)), 1))
 
 
-def _tbx_term(term: str, code: str) -> ListedTerm:
+def _tbx_term(term: str, code: str, status: str) -> Decision:
     if not is_language_code(code):
         raise UnreadableError(f"`{term}` has the language `{code}`. Export it with codes, such as `en`.")
-    return ListedTerm(term, primary_language(code), None)
+    return Decision(term, primary_language(code), DEPRECATED if is_deprecated(status) else None)
 
 
-def _workbook_terms(stream: BufferedReader) -> Iterator[ListedTerm]:
+def _workbook_terms(stream: BufferedReader) -> Iterator[Decision]:
     """Every sheet with a header, or else the first that is filled: the others are likely to be notes."""
     try:
         tables = [list(rows) for _, rows in sheets(stream)]
@@ -85,7 +92,7 @@ def _workbook_terms(stream: BufferedReader) -> Iterator[ListedTerm]:
         yield from _table_terms(table)
 
 
-def _table_terms(table: Iterable[NumberedRow | Rejection]) -> Iterator[ListedTerm]:
+def _table_terms(table: Iterable[NumberedRow | Rejection]) -> Iterator[Decision]:
     rows = _filled(table)
     head = list(islice(rows, _HEAD_ROWS))
     if (place := _header_place(head)) is not None:
@@ -94,32 +101,30 @@ def _table_terms(table: Iterable[NumberedRow | Rejection]) -> Iterator[ListedTer
         head = _below_titles(head)
         _check_first_column(head)
         first = min(next(at for at, cell in enumerate(cells) if cell) for _, cells in head)
-        yield from (ListedTerm(_at(cells, first), None, None) for _, cells in chain(head, rows))
+        yield from (Decision(" ".join(_at(cells, first).split())) for _, cells in chain(head, rows))
 
 
-def _headed_terms(header: list[str], rows: Iterable[_Row]) -> Iterator[ListedTerm]:
+def _headed_terms(header: list[str], rows: Iterable[_Row]) -> Iterator[Decision]:
     names = [cell.lower() for cell in header]
     columns: dict[int, str | None] = {at: None for at, name in enumerate(names) if name in _TERM_HEADS}
     if len(columns) > 1:
         raise UnreadableError("several columns are headed `term`. Head each with its language, such as `en`.")
-    columns = columns or {
+    by_language = {
         at: primary_language(name) for at, name in enumerate(names) if _LANGUAGE_CODE.fullmatch(name)
     }
+    columns = by_language if len(by_language) > 1 or not columns else columns
     language = next((at for at, name in enumerate(names) if name in _LANGUAGE_HEADS), None)
-    decision = names.index("decision") if "decision" in names else None
     for number, cells in rows:
-        word = _at(cells, decision)
-        if (cells == header and _width(header) > 1) or (decision is not None and not word):
-            continue
-        if word and word.lower() not in _VERDICTS:
-            raise UnreadableError(
-                f"row {number} has the decision `{word}`. Write accepted or rejected, or leave it empty."
-            )
-        own = primary_language(_at(cells, language))
-        if own and not is_language_code(own):
-            raise UnreadableError(f"row {number} has the language `{own}`. Write a code, such as `en`.")
-        for at, code in columns.items():
-            yield ListedTerm(_FORMULA_GUARD.sub("", _at(cells, at)), code or own, _VERDICTS.get(word.lower()))
+        if _is_header(cells) and "decision" in names and "decision" in (lower := [c.lower() for c in cells]):
+            # Files that were joined end to end need not have the same columns.
+            yield from _headed_terms(lower, rows) if lower != names else ()
+        elif cells != header or _width(header) == 1:
+            own = primary_language(_at(cells, language))
+            if own and not is_language_code(own):
+                raise UnreadableError(f"row {number} has the language `{own}`. Write a code, such as `en`.")
+            said = decision_in(dict(zip(names, chain(cells, repeat("")), strict=False)), number)
+            for at, code in columns.items():
+                yield said._replace(term=unguarded(_at(cells, at)), language=code or own)
 
 
 def _header_place(head: list[_Row]) -> int | None:
@@ -150,7 +155,7 @@ def _repeats_labels(cells: list[str], below: list[_Row]) -> bool:
         for at in range(1, len(cells))
         if _heads_among([cells[at]])
         for _, other in below
-        if other != cells
+        if other != cells and _at(other, 0).lower() != cells[0].lower()
     )
 
 
@@ -184,7 +189,9 @@ def _filled(table: Iterable[NumberedRow | Rejection]) -> Iterator[_Row]:
 
 
 def _cells(row: list[Any]) -> list[str]:
-    return ["" if cell is None else " ".join(str(cell).split()) for cell in row]
+    """A file that was joined to another has its byte order mark in mid-file."""
+    lines = (("" if cell is None else str(cell)).replace("\ufeff", "").strip().splitlines() for cell in row)
+    return ["\n".join(" ".join(line.split()) for line in own) for own in lines]
 
 
 def _width(cells: list[str]) -> int:

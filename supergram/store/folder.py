@@ -14,6 +14,7 @@ from supergram.model.errors import DamagedResultError, SupergramError, UsageErro
 from supergram.model.folder_names import GENERATIONS, LOCK, MARKER, UNFINISHED
 from supergram.model.settings import Settings
 from supergram.plan.options import settings_from, updated_settings
+from supergram.store.corpus_ids import corpus_id_after
 from supergram.store.generation import Generation
 from supergram.store.guard import Consent, refuse_to_lose_texts
 from supergram.store.lineage import find_manifest, finished_generations, holds_texts, linked_manifest
@@ -106,10 +107,16 @@ class ResultFolder:
         if not manifest["run"] or not manifest["totals"]["documents"]:  # An update checks only what it read.
             totals = manifest["totals"]
             check_rejections(generation, manifest, totals["documents"], totals["rejected"])
-        if (last := self._last(consent)) and not consent.force:
-            old, new = (open_result(self.path, one, self.files) for one in (last, manifest))
-            refuse_to_lose_texts(self.path, old, new, consent, self.files_for)
-        generation.finish(manifest | {"parent": last and generation_of(last)})
+        last, new = self._last(consent), open_result(self.path, manifest, self.files)
+        corpus = last.get("corpus") if last and manifest["run"] else None
+        with suppress(*[DamagedResultError] * consent.force):
+            old = open_result(self.path, last, self.files) if last else None
+            if old and not consent.force:
+                refuse_to_lose_texts(self.path, old, new, consent, self.files_for)
+            corpus = corpus or corpus_id_after(old, new)
+        generation.finish(
+            manifest | {"parent": last and generation_of(last), "corpus": corpus or new.corpus_id}
+        )
         point_to(generation)
         if self._linked() == generation.name:
             self._clear_leftovers(generation)

@@ -1,8 +1,9 @@
 """The tables of a result, in memory or in its folder."""
 
+import hashlib
 from collections.abc import Callable, Iterator, Sequence
 from datetime import UTC, date, datetime
-from functools import partial
+from functools import cached_property, partial
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -11,7 +12,7 @@ import pyarrow.parquet as pq
 from supergram.files.systems import Files, is_remote
 from supergram.legal.provisions import Provisions
 from supergram.model.errors import UsageError
-from supergram.model.schemas import SCHEMAS
+from supergram.model.schemas import SCHEMAS, conform, no_rows
 from supergram.store.manifest import Manifest, paths_of
 from supergram.store.ordering import assemble
 from supergram.store.parquet_files import naming_damage
@@ -64,6 +65,14 @@ class Tables:
     @property
     def rejected(self) -> pa.Table:
         return self.table("rejected")
+
+    @cached_property
+    def corpus_id(self) -> str:
+        """At first a hash of the texts. From then on each commit hands it on."""
+        if stored := self.run.get("corpus"):
+            return stored
+        hashes = sorted(self.columns("documents", ["hash"])["hash"].to_pylist())
+        return hashlib.sha256("".join(hashes).encode()).hexdigest()[:16]
 
     def changes_since(self, since: date | str) -> pa.Table:
         """The rows of `changes` from that moment on. Without a zone, it is in UTC."""
@@ -159,4 +168,19 @@ def _read(
     encoded = _ENCODED if name == "occurrences" else None
     with naming_damage(path):
         stream = pa.BufferReader(contents())
-        return pq.ParquetFile(stream, read_dictionary=encoded, page_checksum_verification=True).read(columns)
+        file = pq.ParquetFile(stream, read_dictionary=encoded, page_checksum_verification=True)
+        if name != "terms" or set(columns or SCHEMAS[name].names) <= set(file.schema_arrow.names):
+            return file.read(columns)
+        terms = file.read()
+    return _with_newer_columns(terms).select(columns or SCHEMAS[name].names)
+
+
+def _with_newer_columns(terms: pa.Table) -> pa.Table:
+    """Format 1 lacks those that follow from a term's text."""
+    from supergram.methods.term_columns import columns_of
+
+    by_language = [no_rows("terms")]
+    for language in terms["language"].unique().to_pylist():
+        own = terms.filter(pc.equal(terms["language"], language))
+        by_language.append(conform("terms", own, **columns_of(own["term"].combine_chunks(), language)))
+    return pa.concat_tables(by_language)

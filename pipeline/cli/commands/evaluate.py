@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from pipeline.cli.job_options import positive
 from pipeline.cli.terminal import columns, counted
 from supergram.language.tokens.normal_forms import comparable
+from supergram.model.decision import REJECTED
 from supergram.model.errors import SupergramError, UsageError
 
 if TYPE_CHECKING:
@@ -25,7 +26,9 @@ _log = logging.getLogger("supergram")
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("out", metavar="OUT", help="a result folder")
     parser.add_argument("--gold", metavar="FILE", help="terms as text, CSV, TSV, XLSX or TBX")
-    parser.add_argument("--decisions", metavar="FILE", help="a reviewer's verdicts, which go before --gold")
+    parser.add_argument(
+        "--decisions", action="append", metavar="FILE", help="a reviewer's verdicts, which go before --gold"
+    )
     parser.add_argument("--json", action="store_true", help="print every figure as one JSON object")
     parser.add_argument("--plot", metavar="FILE", help="draw precision, recall and F1 (.png, .svg or .pdf)")
     parser.add_argument("--language", metavar="CODE", help="score this language's list")
@@ -37,16 +40,24 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> None:
     from pipeline.cli.opening import open_out
-    from supergram.reading.term_lists import read_term_list
+    from supergram.reading.term_lists import ListedTerm, read_term_list
     from supergram.termbase.evaluation.metrics import evaluate
     from supergram.termbase.evaluation.plot import plot_format, save_plot
 
     if options.plot is not None:
         plot_format(options.plot)
     result = open_out(options.out)
-    if not (paths := [path for path in (options.gold, options.decisions) if path]):
+    if not (paths := [*filter(None, [options.gold]), *(options.decisions or ())]):
         raise UsageError("Give --gold FILE, --decisions FILE, or both.")
-    listed = [entry for path in paths for entry in read_term_list(path)]
+    listed = read_term_list(options.gold) if options.gold else []
+    if options.decisions:
+        from supergram.methods.decisions import read_decisions
+
+        decisions = read_decisions(options.decisions, result.run["settings"]["method"])
+        # A deprecated term is a term all the same.
+        listed += [
+            ListedTerm(one.term, one.language, one.decision != REJECTED) for one in decisions if one.decision
+        ]
     rejected = {comparable(entry.term) for entry in listed if entry.verdict is False}
     entries = [entry for entry in listed if entry.verdict or comparable(entry.term) not in rejected]
     if not entries:

@@ -29,9 +29,10 @@ from supergram.methods.blend.marked import CountLiterally, GatherMarks, Marked, 
 from supergram.methods.blend.nomination import LONGEST, CountPhrases, SievePhrases
 from supergram.methods.blend.signals import Signals
 from supergram.methods.blend.surroundings import CountSurroundings
-from supergram.methods.blend.term_keys import join_spellings, term_keys
 from supergram.methods.blend.weights import LEAST_LISTED, accepted_by_size, blend, rare_definition_score
+from supergram.methods.candidates import Candidates
 from supergram.methods.method import KINDS, Method, Ranking, in_order, rows_of, tables_of
+from supergram.methods.term_keys import term_keys
 from supergram.methods.user_lists import Texts
 
 _WORDS_PER_STEP = 100_000
@@ -48,6 +49,10 @@ class Evidence(NamedTuple):
 
 class Blend(Method):
     finds_marks = True
+
+    @classmethod
+    def joins_forms(cls) -> bool:
+        return True
 
     def view(self, segment: Segment) -> View:
         return view_of(segment.vocabulary, segment.language, self.settings)
@@ -86,7 +91,7 @@ class Blend(Method):
         return super().known_terms(spelled)._replace(in_each_list=spellings)
 
     def _join_spellings(self, phrases: Spelled) -> Counted:
-        return join_spellings(self.candidates(phrases.keeping(kinds_in(phrases.texts)[0] & LETTER > 0)))
+        return _joined(self.candidates(phrases.keeping(kinds_in(phrases.texts)[0] & LETTER > 0)))
 
     def _uncovered(self, terms: Counted, marked: Marked) -> Uncovered | None:
         language, defined = terms.lists.language, python_strings(marked.defined["term"].combine_chunks())
@@ -179,6 +184,15 @@ class Blend(Method):
             "uncovered_row": rows,
         }
         return pa.table(columns).filter(~excluded)
+
+
+def _joined(phrases: Candidates) -> Counted:
+    """One row, with no counts and no text, for the phrases that differ only in hyphens and spaces."""
+    spelled, content = phrases.spelled, phrases.content
+    terms = KeyIndex(in_lists(term_keys(content.segment), content.lists))
+    samples = {} if content.lists is None else {"list": content.lists.take(terms.firsts)}
+    tally = Tally(terms.distinct.copy(), {}, samples)
+    return Counted(spelled.lists, spelled.counts, tally, PhraseFinder.of(content, terms.groups))
 
 
 def _kinds(lengths: Counts) -> pa.StringArray:

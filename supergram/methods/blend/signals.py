@@ -15,8 +15,8 @@ from supergram.counting.lists import in_lists
 from supergram.counting.word_values import in_word_class
 from supergram.language import data as languages
 from supergram.methods.blend.forms import LONGEST_WORD
-from supergram.methods.blend.term_keys import singular_words
 from supergram.methods.candidates import Candidates
+from supergram.methods.term_keys import singular_words
 
 _RARE = 1e-6  # Added to general frequencies: below it, the lists say little.
 _FAMILY_LETTERS = 6

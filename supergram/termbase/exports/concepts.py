@@ -14,6 +14,12 @@ Concept = list[Entry]
 
 def equivalent_forms(result: Tables) -> list[dict[str, tuple[str, str]]]:
     """For each such provision, the term and its document by language."""
+    groups = equivalent_definitions(result)
+    return [{code: (row["term"], row["document"]) for code, row in group.items()} for group in groups]
+
+
+def equivalent_definitions(result: Tables) -> list[dict[str, dict[str, Any]]]:
+    """For each such provision, its row of `definitions` by language."""
     acts = result.columns("documents", ["document", "celex"]).drop_null()
     celex = dict(zip(*(column.to_pylist() for column in acts.columns), strict=True))
     provisions: dict[tuple[str, str], dict[str, list[dict[str, Any]]]] = defaultdict(
@@ -28,12 +34,11 @@ def equivalent_forms(result: Tables) -> list[dict[str, tuple[str, str]]]:
     return [group for group in groups if len(group) > 1]
 
 
-def _sole(rows: list[dict[str, Any]]) -> tuple[str, str] | None:
+def _sole(rows: list[dict[str, Any]]) -> dict[str, Any] | None:
     """A definition's first name. None among several definitions, whose order may differ by language."""
     if len({row["definition"] for row in rows}) > 1:
         return None
-    first = min(rows, key=lambda row: (row["definition"].find(row["term"]), -len(row["term"])))
-    return first["term"], first["document"]
+    return min(rows, key=lambda row: (row["definition"].find(row["term"]), -len(row["term"])))
 
 
 def concepts_of(result: Tables, entries: Sequence[Entry]) -> list[Concept]:
@@ -70,8 +75,16 @@ def _agree(concept: dict[str, Entry], members: dict[str, Entry]) -> bool:
     return len(shared) > 1 and all(concept[code] is members[code] for code in shared)
 
 
-def _lead_with(defined: str, entry: Entry) -> None:
+def as_defined(term: str, entry: Entry) -> str:
     """Equivalents are shown as the act defines them, so that they agree in number and case."""
-    for at, variant in enumerate(entry.variants):
-        if comparable(variant) == comparable(defined):
-            entry.term, entry.variants[at] = variant, entry.term
+    return next(
+        (form for form in (entry.term, *entry.variants) if comparable(form) == comparable(term)), entry.term
+    )
+
+
+def _lead_with(defined: str, entry: Entry) -> None:
+    if (form := as_defined(defined, entry)) != entry.term:
+        entry.term, entry.variants = (
+            form,
+            [entry.term if other == form else other for other in entry.variants],
+        )

@@ -26,6 +26,8 @@ _COLUMNS = (
     "accepted",
     "known",
     "variants",
+    "key",
+    "part_of_speech",
 )
 _ACT_NUMBER = re.compile(r".{0,80}?\d+/\d+(?:/[A-Z]{2,7})?")
 
@@ -53,6 +55,8 @@ class Entry:
     accepted: bool
     known: bool
     variants: list[str]
+    key: str
+    part_of_speech: str
     abbreviations: list[str] = field(default_factory=list)
     expansions: list[str] = field(default_factory=list)
     definitions: list[Definition] = field(default_factory=list)

@@ -1,4 +1,4 @@
-"""Joins the candidates that differ only in hyphens and spaces into one term."""
+"""A key that all forms of a term have in common."""
 
 import hashlib
 
@@ -7,18 +7,12 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from supergram.arrays.kernel import kernel
-from supergram.arrays.keys import KeyIndex
 from supergram.arrays.strings import utf8_buffers
 from supergram.arrays.types import Indices, Keys
 from supergram.corpus.segment import Segment
-from supergram.counting.counted import Counted
-from supergram.counting.finders import PhraseFinder
-from supergram.counting.lists import in_lists
-from supergram.counting.tally import Tally
 from supergram.counting.windows import FACTOR
 from supergram.counting.word_values import per_word
 from supergram.language.lexicon.inflection import singulars
-from supergram.methods.candidates import Candidates
 
 # A term's key is a polynomial of its letters, so where it is cut into words does not count. Nor do hyphens.
 _IS_LETTER = np.arange(256) != ord("-")
@@ -50,12 +44,3 @@ def _chain(pieces: Indices, bounds: Indices, keys: Keys, scales: Keys) -> tuple[
             run_keys[run] = run_keys[run] * scales[piece] + keys[piece]
             run_scales[run] *= scales[piece]
     return run_keys, run_scales
-
-
-def join_spellings(phrases: Candidates) -> Counted:
-    """A row for each term, with no counts and no text. Its finder finds all the term's phrases."""
-    spelled, content = phrases.spelled, phrases.content
-    terms = KeyIndex(in_lists(term_keys(content.segment), content.lists))
-    samples = {} if content.lists is None else {"list": content.lists.take(terms.firsts)}
-    tally = Tally(terms.distinct.copy(), {}, samples)
-    return Counted(spelled.lists, spelled.counts, tally, PhraseFinder.of(content, terms.groups))

@@ -1,0 +1,53 @@
+"""The columns of `terms` that follow from a term's text alone, whatever the method or the corpus."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pyarrow as pa
+
+from supergram.arrays.strings import python_strings, strings_of, take_strings
+from supergram.arrays.types import Indices
+from supergram.corpus.segment import Segment, tokenize
+from supergram.counting.word_values import per_word
+from supergram.language import data as languages
+from supergram.language.lexicon.parts_of_speech import parts_of_speech
+from supergram.methods.term_keys import term_keys
+
+_PARTS_OF_SPEECH = pa.array(["noun", "adjective", "verb", "adverb", "other"])
+_NOUN = 0
+_NOUN_ENOUGH = 0.3
+_KEY_DIGITS = 16
+
+
+def columns_of(terms: pa.StringArray, language: str) -> dict[str, pa.StringArray]:
+    if not len(terms):
+        return dict.fromkeys(("key", "part_of_speech"), terms)
+    phrases = tokenize(terms, language)
+    return {"key": _keys(phrases), "part_of_speech": take_strings(_PARTS_OF_SPEECH, _of_heads(phrases))}
+
+
+def keys_of(terms: Sequence[str], language: str) -> list[str]:
+    """Equal for forms that differ in case, number, gender, hyphens or spaces."""
+    return python_strings(_keys(tokenize(terms, language))) if terms else []
+
+
+def _keys(phrases: Segment) -> pa.StringArray:
+    digits = np.frombuffer(term_keys(phrases).astype(">u8").tobytes().hex().encode(), np.uint8)
+    return strings_of(digits, np.arange(0, len(digits) + 1, _KEY_DIGITS, dtype=np.int32))
+
+
+def _of_heads(phrases: Segment) -> Indices:
+    """A phrase with a noun in it is one. Any other is what its head is."""
+    forms, _, _, bounds = phrases.tokens
+    by_token = np.append(per_word(_likeliest, phrases.vocabulary, phrases.language)[forms], _NOUN)
+    heads = bounds[:-1] if languages.grammar(phrases.language, "head") == "first" else bounds[1:] - 1
+    nouns = np.diff(np.append(0, np.cumsum(by_token == _NOUN))[bounds])
+    return np.where(nouns, _NOUN, by_token[heads]).astype(np.int32)
+
+
+def _likeliest(words: pa.StringArray, language: str) -> Indices:
+    """A place in _PARTS_OF_SPEECH. In doubt a term is a noun."""
+    shares = parts_of_speech(words, language)
+    noun, adjective = shares.noun + shares.name, shares.adjective + shares.participle
+    likeliest = np.argmax([noun, adjective, shares.verb, shares.adverb, shares.other], axis=0)
+    return np.where(noun >= _NOUN_ENOUGH, _NOUN, likeliest).astype(np.int32)
