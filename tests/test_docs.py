@@ -27,7 +27,7 @@ def test_links_lead_somewhere(page):
     assert [target for target in targets if not (page.parent / target).exists()] == []
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/review.md", "docs/updates.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/review.md", "docs/exports.md", "docs/updates.md"])
 def test_commands_run(page, tmp_path, monkeypatch, command):
     shutil.copytree(ROOT / "examples", tmp_path / "acts")
     monkeypatch.chdir(tmp_path)

@@ -30,7 +30,7 @@ Aux fins du présent règlement, on entend par:
 """
 TITLE = "Regulation (XU) 2031/7 of the Council"
 CITED = "Regulation (XU) 2031/7 (CELEX 32031R0007), Article 1(1)"
-DEFINITION = '‘seed bank’ means a store of <b>"seed"</b> & \\ grain '
+DEFINITION = 'a store of <b>"seed"</b> & \\ grain '
 
 
 @pytest.fixture(scope="module")
@@ -57,14 +57,17 @@ def test_a_csv_row_holds_a_whole_entry(result, tmp_path):
     assert row["definition"].rstrip(";") == DEFINITION
     assert (row["definition source"], row["variants"], row["status"]) == (
         CITED,
-        "seed banks",
+        "",
         "unreviewed candidate",
     )
-    assert (row["equivalent (fr)"], "banque de semences" in table) == ("banque de semences", False)
+    assert (row["fr"], "banque de semences" in table) == ("banque de semences", False)
     assert table["NSO"]["stands for"] == "National Seed Office"
     assert table["NSO"]["context"].startswith("'=SUM(A1)")
     assert (tmp_path / "terms.csv").read_bytes().startswith(b"\xef\xbb\xbfterm,language,")
-    assert {listed.term for listed in read_term_list(tmp_path / "terms.csv")} == table.keys()
+    assert {listed.term for listed in read_term_list(tmp_path / "terms.csv")} >= {
+        *table,
+        "banque de semences",
+    }
 
 
 def test_xlsx_holds_the_same_and_no_formula(result, tmp_path):
@@ -83,7 +86,10 @@ def test_translate_toolkit_reads_the_tbx(result, tmp_path):
 
 @pytest.mark.parametrize("format", ["tbx", "tbx3"])
 def test_tbx_is_valid(result, gdpr, data, tmp_path, format):
-    (tmp_path / "decisions.csv").write_text("term,decision\nseed bank,accepted\nNSO,accepted\n")
+    (tmp_path / "decisions.csv").write_text(
+        "term,decision,use_instead,note,reviewer\nseed bank,accepted,,A note,AB\n"
+        "NSO,accepted\nbin,deprecated,NSO\n"
+    )
     if format == "tbx":
         schemas = [
             etree.RelaxNG(file=str(data / "tbx/2008/TBXBasicRNGV02.rng")),
@@ -93,7 +99,7 @@ def test_tbx_is_valid(result, gdpr, data, tmp_path, format):
         schemas = [etree.RelaxNG(file=str(path)) for path in data.glob("tbx/v3/*.rng")]
     for source, options in (
         (result, {"all": True}),
-        (result, {"decisions": tmp_path / "decisions.csv"}),
+        (result, {"decisions": tmp_path / "decisions.csv", "subject": "farming", "client": "a ministry"}),
         (gdpr, {}),
     ):
         source.export(tmp_path / "terms.xml", format, **options)
@@ -146,7 +152,7 @@ def test_selection(result, tmp_path):
         "term,language,decision\nSeed banks,en,accepted\nNSO,en,rejected\n"
     )
     approved = exported(result, path, decisions=tmp_path / "decisions.csv")
-    assert [(term, row["status"]) for term, row in approved.items()] == [("seed bank", "approved")]
+    assert [(term, row["status"]) for term, row in approved.items()] == [("Seed banks", "approved")]
     assert len(exported(result, path, top=3, language="en")) == 3
     assert len(exported(result, path, all=True, language="fr")) == rows(result.lists, "terms")[1]
     new = exported(result, path, new_only=True, known_terms=tmp_path / "decisions.csv", language="en")

@@ -91,3 +91,13 @@ def test_its_folder_is_known_at_its_new_place(stored, command):
 def test_extract_does_not_replace_it(stored, command):
     status, _, message = command("extract", "acts", "-o", "out")
     assert (status, "the only copy of gone.txt" in message) == (1, True)
+
+
+def test_its_terms_get_their_keys_and_its_corpus_an_id_that_updates_keep(stored, command):
+    old = supergram.load("out")
+    (stored / "new.txt").write_text("The seed steward signs.")
+    command("update", "new.txt", "-o", "out")
+    new = supergram.load("out")
+    assert (old.run["format_version"], new.run["format_version"], old.corpus_id) == (1, 2, new.corpus_id)
+    assert by_term(old, "key")["grainothèque"] == by_term(new, "key")["grainothèque"]
+    assert by_term(old, "part_of_speech")["seed steward"] == "noun"

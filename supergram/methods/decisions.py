@@ -37,8 +37,8 @@ def decision_rows(paths: Path | Iterable[Path]) -> list[Row]:
 def merged(rows: Sequence[Row], method_name: str) -> list[Decision]:
     """Each with its `key`. Of two rows for one term the later wins, and without times they must agree."""
     by_term: dict[tuple[str | None, str], list[Row]] = defaultdict(list)
-    for path, row in _with_keys(rows):
-        by_term[row.language, row.key].append((path, row))
+    for (path, row), key in zip(rows, keys_of_terms([row for _, row in rows]), strict=True):
+        by_term[row.language, key].append((path, row._replace(key=key)))
     decisions: list[Decision] = []
     for own in by_term.values():
         # Such a method lists a plural apart, and a reviewer may well have rejected it for that.
@@ -50,14 +50,12 @@ def merged(rows: Sequence[Row], method_name: str) -> list[Decision]:
     return decisions
 
 
-def _with_keys(rows: Sequence[Row]) -> list[Row]:
+def keys_of_terms(rows: Sequence[Decision]) -> list[str]:
     keys = {
-        language: iter(
-            keys_of([row.term for _, row in rows if row.language == language], language or ANY_LANGUAGE)
-        )
-        for language in {row.language for _, row in rows}
+        code: iter(keys_of([row.term for row in rows if row.language == code], code or ANY_LANGUAGE))
+        for code in {row.language for row in rows}
     }
-    return [(path, row._replace(key=next(keys[row.language]))) for path, row in rows]
+    return [next(keys[row.language]) for row in rows]
 
 
 def _latest(rows: list[Row]) -> Decision:

@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from supergram.arrays.types import Counts, Mask
+from supergram.language.tokens.normal_forms import wording
 from supergram.model.schemas import SCHEMAS
 from supergram.store.difference import Difference
 from supergram.store.ordering import every_form
@@ -121,9 +122,9 @@ class _Comparison:
         for row in self.old.select(
             "definitions", lambda chunk: chunk.filter(pc.is_in(pc.utf8_lower(chunk["term"]), names))
         ).to_pylist():
-            known[row["language"], row["term"].lower()].add(_wording(row["definition"]))
+            known[row["language"], row["term"].lower()].add(wording(row["definition"]))
         for row in fresh:
-            if (key := (row["language"], row["term"].lower())) in known and _wording(
+            if (key := (row["language"], row["term"].lower())) in known and wording(
                 row["definition"]
             ) not in known[key]:
                 causes[key].add(row["document"])
@@ -181,8 +182,3 @@ def _rows(change: str, terms: pa.Table, chosen: Mask, before: Counts, after: Cou
         row | {"change": change, "before": was, "after": now}
         for row, (was, now) in zip(rows, counts, strict=True)
     ]
-
-
-def _wording(definition: str) -> str:
-    """Without what a new layout or a new place in a list would change."""
-    return "".join(filter(str.isalnum, definition.lower()))

@@ -29,3 +29,8 @@ def normalise(form: str) -> str:
 def comparable(term: str) -> str:
     """A whole term as it is compared."""
     return " ".join(tidy(term.lower()).split())
+
+
+def wording(definition: str) -> str:
+    """A definition as it is compared: without what a new layout or a new place in a list would change."""
+    return "".join(filter(str.isalnum, definition.lower()))

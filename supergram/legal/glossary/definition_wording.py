@@ -3,6 +3,7 @@
 cue            a literal of four letters or more that every verb holds; only text around a cue is looked at
 verb           follows a term and defines it
 weak verb      does so too, but is common in prose
+plain verb     is one of those that says no more than "is", so that exports leave it out
 verb before    stands before the quoted term that it defines
 prose          after a verb, shows that nothing is being defined
 article        after a verb, shows that something is
@@ -53,6 +54,7 @@ class Wording:
         self.landmarks = LandmarkFinder(self._patterns("cue"), _OPEN, _LONGEST_LABELS)
         # A pattern that starts with a class of characters is tried at far fewer places than one with \b.
         self.verb = re.compile(rf"[^\w-](?P<verb>{verbs})(?![\w-])")
+        self.plain_verb = re.compile(role("plain verb"))
         self.verb_before = re.compile(rf"{role('verb before')}:?\s{{1,4}}{terms}")
         self.has_verb_before = bool(self._patterns("verb before"))
         self.prose = re.compile(rf",?\s{{1,4}}{role('prose')}\b|[.;)]")

@@ -4,18 +4,13 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
-from supergram.language.tokens.normal_forms import comparable
+from supergram.language.tokens.normal_forms import comparable, wording
+from supergram.legal.glossary.definition_body import definition_body
 from supergram.store.tables import Tables
 from supergram.termbase.exports.entries import Entry, Forms
 
 # One entry for each of its languages.
 Concept = list[Entry]
-
-
-def equivalent_forms(result: Tables) -> list[dict[str, tuple[str, str]]]:
-    """For each such provision, the term and its document by language."""
-    groups = equivalent_definitions(result)
-    return [{code: (row["term"], row["document"]) for code, row in group.items()} for group in groups]
 
 
 def equivalent_definitions(result: Tables) -> list[dict[str, dict[str, Any]]]:
@@ -43,11 +38,11 @@ def _sole(rows: list[dict[str, Any]]) -> dict[str, Any] | None:
 
 def concepts_of(result: Tables, entries: Sequence[Entry]) -> list[Concept]:
     """In the order of the entries. One that has different equivalents in two acts is in two concepts."""
-    groups = equivalent_forms(result)
+    groups = equivalent_definitions(result)
     forms = Forms(entries if groups else ())
     memberships: dict[Entry, list[dict[str, Entry]]] = defaultdict(list)
     for group in groups:
-        members = {code: found[0] for code, form in group.items() if (found := forms.find(code, *form))}
+        members = {code: found for code, row in group.items() if (found := _entry_of(row, forms))}
         others = (concept for entry in members.values() for concept in memberships[entry])
         # Two provisions are one concept only if they agree in at least two languages, and differ in none.
         same = next((concept for concept in others if _agree(concept, members)), None)
@@ -55,7 +50,7 @@ def concepts_of(result: Tables, entries: Sequence[Entry]) -> list[Concept]:
         for code, entry in members.items():
             if len(members) > 1 and code not in concept:
                 concept[code] = entry
-                _lead_with(group[code][0], entry)
+                _lead_with(group[code]["term"], entry)
                 memberships[entry].append(concept)
     concepts, listed = [], set()
     for entry in entries:
@@ -70,6 +65,16 @@ def concepts_of(result: Tables, entries: Sequence[Entry]) -> list[Concept]:
     return concepts
 
 
+def _entry_of(row: dict[str, Any], forms: Forms) -> Entry | None:
+    """Of a term's several meanings, the one that this row of `definitions` gives."""
+    found = forms.find(row["language"], row["term"], row["document"])
+    if len(found) < 2:
+        return next(iter(found), None)
+    given = wording(definition_body(row["definition"], row["term"], row["language"]))
+    fitting = (entry for entry in found if any(wording(one.text) == given for one in entry.definitions))
+    return next(fitting, None if any(entry.meaning for entry in found) else found[0])
+
+
 def _agree(concept: dict[str, Entry], members: dict[str, Entry]) -> bool:
     shared = concept.keys() & members.keys()
     return len(shared) > 1 and all(concept[code] is members[code] for code in shared)
@@ -78,13 +83,19 @@ def _agree(concept: dict[str, Entry], members: dict[str, Entry]) -> bool:
 def as_defined(term: str, entry: Entry) -> str:
     """Equivalents are shown as the act defines them, so that they agree in number and case."""
     return next(
-        (form for form in (entry.term, *entry.variants) if comparable(form) == comparable(term)), entry.term
+        (
+            form
+            for form in (entry.term, *entry.variants, *entry.inflections)
+            if comparable(form) == comparable(term)
+        ),
+        entry.term,
     )
 
 
 def _lead_with(defined: str, entry: Entry) -> None:
-    if (form := as_defined(defined, entry)) != entry.term:
-        entry.term, entry.variants = (
-            form,
-            [entry.term if other == form else other for other in entry.variants],
+    if not entry.decision and (form := as_defined(defined, entry)) != entry.term:
+        entry.variants, entry.inflections = (
+            [entry.term if other == form else other for other in forms]
+            for forms in (entry.variants, entry.inflections)
         )
+        entry.term = form

@@ -4,11 +4,12 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import pyarrow as pa
 
 from supergram.language.tokens.normal_forms import comparable
+from supergram.model.decision import Decision
 from supergram.store.tables import Tables
 from supergram.termbase.exports.contexts import Context, contexts_of, first_occurrences
 
@@ -37,6 +38,7 @@ class Definition(NamedTuple):
     document: str
     provision: str | None
     refers_elsewhere: bool
+    term: str = ""  # as the definition writes it
 
 
 @dataclass(slots=True, eq=False)
@@ -61,7 +63,26 @@ class Entry:
     expansions: list[str] = field(default_factory=list)
     definitions: list[Definition] = field(default_factory=list)
     contexts: list[Context] = field(default_factory=list)
-    is_approved: bool = False
+    # For an export:
+    decision: Decision | None = None  # that approved it
+    synonyms: list[str] = field(default_factory=list)
+    deprecated: list[str] = field(default_factory=list)
+    inflections: list[str] = field(default_factory=list)
+    meaning: str = ""  # the act that gives it, unless it is the term's first
+
+    @classmethod
+    def unseen(cls, decision: Decision, language: str, part_of_speech: str) -> "Entry":
+        """For an approved term that the result lacks."""
+        term, words = decision.spelling, len(decision.spelling.split())
+        counts = {"rank": 0, "score": 0, "frequency": 0, "documents": 0, "accepted": False, "known": False}
+        listed: dict[str, Any] = counts | {
+            "variants": [],
+            "key": decision.key,
+            "part_of_speech": part_of_speech,
+        }
+        return cls(
+            term, language, None, "word" if words == 1 else "ngram", words, **listed, decision=decision
+        )
 
 
 class Forms:
@@ -70,7 +91,7 @@ class Forms:
     def __init__(self, entries: Iterable[Entry]) -> None:
         self._entries: dict[tuple[str, str], list[Entry]] = defaultdict(list)
         for entry in entries:
-            for form in {comparable(form) for form in (entry.term, *entry.variants)}:
+            for form in {comparable(form) for form in (entry.term, *entry.variants, *entry.inflections)}:
                 self._entries[entry.language, form].append(entry)
 
     def find(self, language: str, form: str, document: str | None = None) -> list[Entry]:
@@ -94,7 +115,13 @@ def entries_of(result: Tables, terms: pa.Table, *, contexts: int, width: int) ->
             if (key := (entry, row["definition"].lower().rstrip(".;, "))) not in seen:
                 seen.add(key)
                 entry.definitions.append(
-                    Definition(row["definition"], row["document"], row["provision"], row["refers_elsewhere"])
+                    Definition(
+                        row["definition"],
+                        row["document"],
+                        row["provision"],
+                        row["refers_elsewhere"],
+                        row["term"],
+                    )
                 )
     if contexts:
         rows, occurrences = first_occurrences(result, terms, contexts)

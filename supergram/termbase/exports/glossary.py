@@ -1,12 +1,18 @@
-"""What every export writes: concepts, and how to cite their sources."""
+"""What every export writes: concepts, their ids, and how to cite their sources."""
 
+import hashlib
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
+from datetime import UTC, date, datetime
+from functools import cached_property
 
 from supergram.store.tables import Tables
+from supergram.termbase.exports.approval import Approval
 from supergram.termbase.exports.concepts import Concept, concepts_of
 from supergram.termbase.exports.contexts import Context
 from supergram.termbase.exports.entries import Definition, Entry, acts_of, entries_of
+from supergram.termbase.exports.meanings import by_meaning
 from supergram.termbase.exports.selection import Selection
 
 _CONTEXTS_TRIED, _CONTEXT_WIDTH = 2, 160
@@ -19,16 +25,29 @@ _UNWRITABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ufffe\uffff]")
 class Glossary:
     concepts: list[Concept]
     acts: dict[str, str]
+    subject: str = ""
+    client: str = ""
 
     @classmethod
-    def of(cls, result: Tables, selection: Selection) -> "Glossary":
-        entries = entries_of(result, selection.rows(result), contexts=_CONTEXTS_TRIED, width=_CONTEXT_WIDTH)
-        for entry in entries:
-            entry.is_approved = bool(selection.decisions)
-        return cls(concepts_of(result, entries), acts_of(result))
+    def of(cls, result: Tables, selection: Selection, subject: str = "", client: str = "") -> "Glossary":
+        approval = Approval(result, selection.decisions) if selection.decisions else None
+        rows = selection.rows(result, approval)
+        entries = entries_of(result, rows, contexts=_CONTEXTS_TRIED, width=_CONTEXT_WIDTH)
+        if approval:
+            entries = approval.apply(entries, selection.among_unseen(result, approval.missing()))
+        return cls(concepts_of(result, by_meaning(result, entries)), acts_of(result), subject, client)
+
+    @cached_property
+    def ids(self) -> list[str]:
+        """Each concept's, which lasts when its headword changes, or when acts or other languages come."""
+        ids: dict[str, None] = {}
+        for concept in self.concepts:
+            ids[next(one for one in _possible_ids(concept) if one not in ids)] = None
+        return list(ids)
 
     def cite(self, source: Definition | Context) -> str:
-        return ", ".join(filter(None, (self.acts[source.document], source.provision)))
+        """A definition with no document is the reviewer's."""
+        return ", ".join(filter(None, (self.acts.get(source.document, "reviewer"), source.provision)))
 
     def example(self, entry: Entry) -> tuple[str, str] | None:
         """A context and its source: the first that is more than a heading, if there is one."""
@@ -40,8 +59,26 @@ class Glossary:
         return (best.before + best.match + best.after).strip(), self.cite(best)
 
 
+def _possible_ids(concept: Concept) -> Iterator[str]:
+    """The later ones are for a term that one act defines twice, or that has several equivalents."""
+    lead = min(concept, key=lambda entry: (entry.language != "en", entry.language))
+    identity = [lead.language, lead.key, lead.document, lead.meaning]
+    more = [
+        [one.provision for one in lead.definitions],
+        sorted((entry.language, entry.term) for entry in concept),
+    ]
+    while True:
+        yield "c" + hashlib.sha256(repr(identity).encode()).hexdigest()[:16]
+        identity.append(repr(more.pop(0)) if more else "")
+
+
 def status_of(entry: Entry) -> str:
-    return "approved" if entry.is_approved else "unreviewed candidate"
+    return "approved" if entry.decision else "unreviewed candidate"
+
+
+def date_of(entry: Entry) -> date:
+    """That of its decision, or else today's."""
+    return ((entry.decision and entry.decision.time) or datetime.now(UTC)).astimezone(UTC).date()
 
 
 def writable(text: str) -> str:

@@ -1,7 +1,7 @@
 """Which terms an export holds."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
 
@@ -12,9 +12,13 @@ import pyarrow.compute as pc
 from supergram.arrays.types import Mask
 from supergram.language.tokens.normal_forms import comparable
 from supergram.model.errors import UsageError
-from supergram.reading.term_lists import read_term_list
+from supergram.model.settings import DEFAULT_METHOD
+from supergram.model.user_terms import UserTerms, primary_language
+from supergram.plan.given_lists import user_terms_from
 from supergram.store.tables import Tables
-from supergram.termbase.exports.concepts import equivalent_forms
+from supergram.termbase.exports.approval import Approval
+from supergram.termbase.exports.concepts import equivalent_definitions
+from supergram.termbase.exports.entries import Entry
 
 Path = str | os.PathLike[str]
 
@@ -25,9 +29,9 @@ class Selection:
 
     top: int | None = None
     all: bool = False
-    decisions: Path | None = None
+    decisions: Path | Sequence[Path] | None = None
     new_only: bool = False
-    known_terms: Path | None = None
+    known_terms: Path | Sequence[Path] | None = None
     since: date | str | None = None
     language: str | None = None
     document: str | None = None
@@ -38,7 +42,7 @@ class Selection:
         if self.known_terms and not self.new_only:
             raise UsageError("Here --known-terms is for --new-only.")
 
-    def rows(self, result: Tables) -> pa.Table:
+    def rows(self, result: Tables, approval: Approval | None) -> pa.Table:
         """The main language first, and each list by rank."""
         terms = result.terms
         for column in ("language", "document"):
@@ -46,9 +50,7 @@ class Selection:
                 terms := terms.filter(pc.equal(terms[column], value))
             ):
                 raise UsageError(f"--{column} {value}: the result has no such list.")
-        allowed = np.ones(len(terms), bool)
-        if self.decisions:
-            allowed &= _among(terms, _approved(self.decisions))
+        allowed = approval.holds(terms) if approval else np.ones(len(terms), bool)
         chosen = allowed.copy()
         if self.top:
             chosen &= terms["rank"].to_numpy() <= self.top
@@ -61,20 +63,37 @@ class Selection:
         chosen |= allowed & _among(terms, _equivalents_of(result, terms.filter(chosen)))
         return result.largest_language_first(terms.filter(chosen))
 
+    def among_unseen(self, result: Tables, entries: list[Entry]) -> list[Entry]:
+        """Of the approved terms that the result lacks. They have no rank, no document and no changes."""
+        if self.top or self.document or self.since:
+            return []
+        entries = [entry for entry in entries if self.language in (None, entry.language)]
+        if not (self.new_only and entries):
+            return entries
+        terms = pa.Table.from_pylist(
+            [{"language": one.language, "term": one.term, "variants": []} for one in entries]
+        )
+        stored = user_terms_from(result.run["settings"]["known_terms"], "known_terms", DEFAULT_METHOD)
+        listed = self._listed(result) if self.known_terms else stored
+        return [
+            entry
+            for entry, is_known in zip(entries, _among(terms, _pairs(listed)), strict=True)
+            if not is_known
+        ]
+
+    def _listed(self, result: Tables) -> UserTerms:
+        return user_terms_from(self.known_terms, "known_terms", result.run["settings"]["method"])
+
     def _known(self, result: Tables, terms: pa.Table) -> Mask:
         if self.known_terms:
-            listed = read_term_list(self.known_terms)
-            return _among(terms, ((one.language, one.term) for one in listed if one.verdict is not False))
+            return _among(terms, _pairs(self._listed(result)))
         if not result.run["settings"]["known_terms"]:
             raise UsageError("--new-only needs your term base. Pass --known-terms FILE.")
         return terms["known"].to_numpy()
 
 
-def _approved(path: Path) -> list[tuple[str | None, str]]:
-    listed = read_term_list(path)
-    if all(one.verdict is None for one in listed):
-        raise UsageError(f"{path}: it has no `decision` column. Download the decisions from the report.")
-    return [(one.language, one.term) for one in listed if one.verdict]
+def _pairs(listed: UserTerms) -> list[tuple[str | None, str]]:
+    return [(primary_language(code), term) for code, terms in listed.by_language for term in terms]
 
 
 def _changed_since(result: Tables, since: date | str) -> list[tuple[str | None, str]]:
@@ -83,7 +102,9 @@ def _changed_since(result: Tables, since: date | str) -> list[tuple[str | None, 
 
 
 def _equivalents_of(result: Tables, terms: pa.Table) -> list[tuple[str | None, str]]:
-    groups = [[(code, term) for code, (term, _) in group.items()] for group in equivalent_forms(result)]
+    groups = [
+        [(code, row["term"]) for code, row in group.items()] for group in equivalent_definitions(result)
+    ]
     present = {form for forms in _forms(terms) for form in forms} if groups else set()
     return [
         form

@@ -1,25 +1,25 @@
 """SKOS, as Turtle."""
 
-import hashlib
 import json
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import BinaryIO
 
 from supergram.language import data as languages
-from supergram.termbase.exports.concepts import Concept
 from supergram.termbase.exports.entries import Entry, Forms
-from supergram.termbase.exports.glossary import Glossary, status_of, writable
+from supergram.termbase.exports.glossary import Glossary, date_of, status_of, writable
 
 _HEAD = """@prefix skos: <http://www.w3.org/2004/02/skos/core#> .
 @prefix : <urn:supergram:> .
+@prefix dct: <http://purl.org/dc/terms/> .
+@prefix xsd: <http://www.w3.org/2001/XMLSchema#> .
 
 :terms a skos:ConceptScheme .
 """
 
 
 def write_skos(glossary: Glossary, stream: BinaryIO) -> None:
-    names = [_name(concept) for concept in glossary.concepts]
+    names = [f":{name}" for name in glossary.ids]
     name_of = {
         entry: name for concept, name in zip(glossary.concepts, names, strict=True) for entry in concept
     }
@@ -38,29 +38,39 @@ def write_skos(glossary: Glossary, stream: BinaryIO) -> None:
         ]
         statements = [*(statement for entry in concept for statement in _describe(entry, glossary)), *links]
         lines = "".join(f" ;\n    skos:{predicate} {value}" for predicate, value in statements)
+        facts = {"subject": glossary.subject, "audience": glossary.client}
+        lines += "".join(f" ;\n    dct:{fact} {_quoted(text)}" for fact, text in facts.items() if text)
+        lines += f' ;\n    dct:modified "{max(map(date_of, concept))}"^^xsd:date'
         stream.write(f"\n{name} a skos:Concept{lines} .\n".encode())
-
-
-def _name(concept: Concept) -> str:
-    """The same in every export that holds the concept."""
-    identity = sorted((entry.language, entry.term, entry.document or "") for entry in concept)
-    return ":c" + hashlib.sha256(repr(identity).encode()).hexdigest()[:16]
 
 
 def _describe(entry: Entry, glossary: Glossary) -> Iterator[tuple[str, str]]:
     def literal(text: str, language: str = entry.language) -> str:
-        # Every escape that JSON writes means the same in Turtle.
-        return f"{json.dumps(writable(text), ensure_ascii=False)}@{language}"
+        return f"{_quoted(text)}@{language}"
 
     yield "prefLabel", literal(entry.term)
-    for form in dict.fromkeys([*entry.variants, *entry.abbreviations, *entry.expansions]):
-        if form != entry.term:
-            yield "altLabel", literal(form)
+    # SKOS lets a form be only one kind of label.
+    labels = dict.fromkeys(entry.inflections, "hiddenLabel")
+    labels |= dict.fromkeys(
+        [*entry.variants, *entry.abbreviations, *entry.expansions, *entry.synonyms], "altLabel"
+    )
+    labels |= dict.fromkeys(entry.deprecated, "hiddenLabel")
+    yield from ((kind, literal(form)) for form, kind in labels.items() if form != entry.term)
+    for form in entry.deprecated:
+        yield "historyNote", literal(f"deprecated: {form}", "en")
     for definition in entry.definitions:
         yield "definition", literal(f"{definition.text} [{glossary.cite(definition)}]")
     if example := glossary.example(entry):
         yield "example", literal("{} [{}]".format(*example))
     yield "editorialNote", literal(status_of(entry), "en")
+    yield "note", literal(f"{entry.term}: {entry.part_of_speech}", "en")
+    if entry.decision and entry.decision.note:
+        yield "scopeNote", literal(entry.decision.note)
+
+
+def _quoted(text: str) -> str:
+    """Every escape that JSON writes means the same in Turtle."""
+    return json.dumps(writable(text), ensure_ascii=False)
 
 
 def _head(entry: Entry, forms: Forms) -> Entry | None:

@@ -7,22 +7,24 @@ from typing import BinaryIO
 
 from supergram.model.errors import SupergramError
 from supergram.termbase.exports.entries import Entry
-from supergram.termbase.exports.glossary import Glossary, status_of, writable
+from supergram.termbase.exports.glossary import Glossary, date_of, status_of, writable
 
 Cell = str | int | float
 # Each column, and its width in XLSX.
 _COLUMNS = {"term": 36, "language": 10, "status": 21, "variants": 26, "abbreviation": 14, "stands for": 22}
 _COLUMNS |= {"definition": 70, "definition source": 36, "context": 70, "context source": 36}
 _COLUMNS |= {"frequency": 11, "documents": 12, "score": 8, "list": 16}
-_FOR_EQUIVALENTS = {
-    "equivalent": "term",
-    "variants": "variants",
-    "abbreviation": "abbreviation",
-    "definition": "definition",
-    "definition source": "definition source",
-    "context": "context",
-    "context source": "context source",
-}
+_COLUMNS |= {"id": 20, "part of speech": 14, "date": 12, "subject field": 20, "client": 16}
+_COLUMNS |= {"synonyms": 26, "deprecated": 26, "note": 36, "reviewer": 16}
+_FOR_EQUIVALENTS: tuple[str, ...] = (
+    "variants",
+    "abbreviation",
+    "definition",
+    "definition source",
+    "context",
+    "context source",
+)
+_FOR_EQUIVALENTS += ("part of speech", "synonyms", "deprecated", "note")
 _MOST_ROWS, _LONGEST_CELL = 1_048_575, 32_000  # Excel's limits.
 _CUT = " […cut at Excel's limit. The TBX export has it all.]"
 
@@ -66,28 +68,26 @@ def _table(glossary: Glossary) -> tuple[list[str], Iterator[list[Cell]]]:
         for name in _COLUMNS
         if name != "list" or any(concept[0].document for concept in glossary.concepts)
     ]
-    languages = sorted({entry.language for concept in glossary.concepts for entry in concept[1:]})
+    languages = list(dict.fromkeys(entry.language for concept in glossary.concepts for entry in concept))
+    paired = sorted({entry.language for concept in glossary.concepts for entry in concept[1:]})
+    # Term bases know a column of terms by its heading, a bare language code.
+    beside = {code: (code, "term") for code in languages if len(languages) > 1}
+    beside |= {f"{name} ({code})": (code, name) for code in paired for name in _FOR_EQUIVALENTS}
 
     def rows() -> Iterator[list[Cell]]:
-        for first, *others in glossary.concepts:
-            cells = _cells(glossary, first)
-            equivalents = {entry.language: _cells(glossary, entry) for entry in others}
-            beside = [
-                equivalents.get(code, {}).get(name, "")
-                for code in languages
-                for name in _FOR_EQUIVALENTS.values()
+        for name, concept in zip(glossary.ids, glossary.concepts, strict=True):
+            cells = {entry.language: _cells(glossary, entry) | {"id": name} for entry in concept}
+            first = cells[concept[0].language]
+            yield [
+                *(first[column] for column in own),
+                *(cells.get(code, {}).get(column, "") for code, column in beside.values()),
             ]
-            yield [*(cells[name] for name in own), *beside]
 
-    return [*own, *(f"{name} ({code})" for code in languages for name in _FOR_EQUIVALENTS)], rows()
+    return [*own, *beside], rows()
 
 
 def _cells(glossary: Glossary, entry: Entry) -> dict[str, Cell]:
     context, source = glossary.example(entry) or ("", "")
-    numbers = [
-        f"[{number}] " * (len(entry.definitions) > 1) for number in range(1, len(entry.definitions) + 1)
-    ]
-    numbered = list(zip(numbers, entry.definitions, strict=True))
     texts = {
         "term": entry.term,
         "language": entry.language,
@@ -95,11 +95,19 @@ def _cells(glossary: Glossary, entry: Entry) -> dict[str, Cell]:
         "variants": "; ".join(entry.variants),
         "abbreviation": "; ".join(entry.abbreviations),
         "stands for": "; ".join(entry.expansions),
-        "definition": "\n".join(number + definition.text for number, definition in numbered),
-        "definition source": "\n".join(number + glossary.cite(definition) for number, definition in numbered),
+        "definition": "\n".join(definition.text for definition in entry.definitions),
+        "definition source": "\n".join(map(glossary.cite, entry.definitions)),
         "context": context,
         "context source": source,
         "list": entry.document or "",
+        "part of speech": entry.part_of_speech,
+        "date": date_of(entry).isoformat(),
+        "subject field": glossary.subject,
+        "client": glossary.client,
+        "synonyms": "; ".join(entry.synonyms),
+        "deprecated": "; ".join(entry.deprecated),
+        "note": entry.decision.note if entry.decision else "",
+        "reviewer": entry.decision.reviewer if entry.decision else "",
     }
     cells = {
         name: writable(text[:_LONGEST_CELL]) + _CUT * (len(text) > _LONGEST_CELL)

@@ -7,7 +7,7 @@ from lxml import etree
 from supergram.model.errors import SupergramError
 from supergram.reading.tbx_terms import XML_LANG
 from supergram.termbase.exports.entries import Entry
-from supergram.termbase.exports.glossary import Glossary, status_of, writable
+from supergram.termbase.exports.glossary import Glossary, date_of, status_of, writable
 
 
 class _Dialect(NamedTuple):
@@ -57,8 +57,10 @@ def _write(glossary: Glossary, stream: BinaryIO, dialect: _Dialect) -> None:
     if dialect is _2008:
         _add(_add(header, "encodingDesc"), "p", "TBXBasicXCSV02.xcs", type="XCSURI")
     body = _add(_add(root, "text"), "body")
-    for number, concept in enumerate(glossary.concepts, 1):
-        element = _add(body, dialect.concept, id=f"c{number}")
+    for name, concept in zip(glossary.ids, glossary.concepts, strict=True):
+        element = _add(body, dialect.concept, id=name)
+        if glossary.subject:
+            _add(element, "descrip", glossary.subject, type="subjectField")
         for entry in concept:
             _add_language(
                 etree.SubElement(element, dialect.language, {XML_LANG: entry.language}),
@@ -72,29 +74,43 @@ def _write(glossary: Glossary, stream: BinaryIO, dialect: _Dialect) -> None:
 
 
 def _add_language(section: etree._Element, entry: Entry, glossary: Glossary, dialect: _Dialect) -> None:
-    def add_term(term: str, kind: str | None) -> etree._Element:
+    def add_term(term: str, kind: str | None, status: str | None) -> etree._Element:
         _add(element := _add(section, dialect.term), "term", term)
+        _add(element, "termNote", entry.part_of_speech, type="partOfSpeech")
         if kind:
             _add(element, "termNote", kind, type="termType")
+        if status and entry.decision:
+            _add(element, "termNote", f"{status}Term-admn-sts", type="administrativeStatus")
+        if glossary.client:
+            _add(element, "admin", glossary.client, type="customerSubset")
         return element
 
     for definition in entry.definitions:
         _add_cited(section, "definition", definition.text, glossary.cite(definition))
-    own = add_term(
-        entry.term, "abbreviation" if entry.expansions else "fullForm" if entry.abbreviations else None
-    )
-    if entry.is_approved:
-        _add(own, "termNote", "preferredTerm-admn-sts", type="administrativeStatus")
+    kind = "abbreviation" if entry.expansions else "fullForm" if entry.abbreviations else None
+    own = add_term(entry.term, kind, "preferred")
     if example := glossary.example(entry):
         _add_cited(own, "context", *example)
     _add(own, "note", status_of(entry))
-    for kind, forms in (
-        ("variant", entry.variants),
-        ("abbreviation", entry.abbreviations),
-        ("fullForm", entry.expansions),
+    if entry.decision and entry.decision.note:
+        _add(own, "note", entry.decision.note)
+    made = _add(own, "transacGrp")
+    _add(made, "transac", "modification" if entry.decision else "origination", type="transactionType")
+    if entry.decision and entry.decision.reviewer:
+        _add(made, "transacNote", entry.decision.reviewer, type="responsibility")
+    _add(made, "date", date_of(entry).isoformat())
+    written = {entry.term}
+    for kind, status, forms in (
+        (None, "deprecated", entry.deprecated),
+        ("variant", "admitted", entry.variants),
+        ("abbreviation", "admitted", entry.abbreviations),
+        ("fullForm", "admitted", entry.expansions),
+        (None, "admitted", entry.synonyms),
     ):
         for form in forms:
-            add_term(form, kind)
+            if form not in written:
+                written.add(form)
+                add_term(form, kind, status)
 
 
 def _add_cited(parent: etree._Element, kind: str, text: str, source: str) -> None:

@@ -16,7 +16,13 @@ _EXTENSIONS = {f".{name}": name for name in WRITERS} | {".ttl": "skos"}
 
 
 def export(
-    result: "Tables", path: str | os.PathLike[str], format: str | None = None, **selection: Any
+    result: "Tables",
+    path: str | os.PathLike[str],
+    format: str | None = None,
+    *,
+    subject: str | None = None,
+    client: str | None = None,
+    **selection: Any,
 ) -> int:
     """Write the file, and return how many entries it has."""
     from supergram.termbase.exports.glossary import Glossary
@@ -28,5 +34,5 @@ def export(
         )
     write = getattr(import_module(f"supergram.termbase.exports.{WRITERS[format]}"), f"write_{format}")
     with replacing(path) as stream:
-        write(glossary := Glossary.of(result, Selection(**selection)), stream)
+        write(glossary := Glossary.of(result, Selection(**selection), subject or "", client or ""), stream)
     return len(glossary.concepts)
