@@ -164,6 +164,15 @@ def test_meanings_are_entries_whose_ids_last(export):
     assert (before[0][0], before[0][2] == after[1][2] != after[0][2]) == ("seed banks", True)
 
 
+def test_each_meaning_has_a_context_from_its_own_act(export):
+    acts = [
+        Document(f"‘seed bank’ means {what}.\n" + f"The seed bank {verb}. " * 3, verb)
+        for what, verb in (("a shed", "lends"), ("a fund", "pays"))
+    ]
+    found = export(supergram.extract(acts), "term", "definition", "context source")
+    assert [row[1:] for row in found if row[0] == "seed bank"] == [("a fund.", "pays"), ("a shed.", "lends")]
+
+
 def test_another_spelling_is_a_variant_and_a_plural_is_not(export):
     found = supergram.extract(
         "An offshore farm. " * 3 + "The offshore farms. An off-shore farm. The off-shore farms."

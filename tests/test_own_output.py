@@ -73,3 +73,7 @@ USERS_FILES = {
 @pytest.mark.parametrize("name", USERS_FILES)
 def test_a_users_file_is_not_ours(name):
     assert not is_own_output(USERS_FILES[name])
+
+
+def test_decisions_with_edits_are_ours():
+    assert is_own_output("\ufeffterm,language,decision,use_instead,headword,definition,note\r\n".encode())

@@ -13,8 +13,8 @@ from supergram.language import data as languages
 from supergram.language.lexicon.parts_of_speech import parts_of_speech
 from supergram.methods.term_keys import term_keys
 
-_PARTS_OF_SPEECH = pa.array(["noun", "adjective", "verb", "adverb", "other"])
-_NOUN = 0
+_PARTS_OF_SPEECH = pa.array(["noun", "adjective", "verb", "adverb", "other", "adjective"])
+_NOUN, _PARTICIPLE = 0, 5
 _NOUN_ENOUGH = 0.3
 _KEY_DIGITS = 16
 
@@ -42,12 +42,16 @@ def _of_heads(phrases: Segment) -> Indices:
     by_token = np.append(per_word(_likeliest, phrases.vocabulary, phrases.language)[forms], _NOUN)
     heads = bounds[:-1] if languages.grammar(phrases.language, "head") == "first" else bounds[1:] - 1
     nouns = np.diff(np.append(0, np.cumsum(by_token == _NOUN))[bounds])
-    return np.where(nouns, _NOUN, by_token[heads]).astype(np.int32)
+    head = by_token[heads]
+    is_gerund = (head == _PARTICIPLE) & (heads > bounds[:-1])  # "qualifying holding"
+    return np.where((nouns > 0) | is_gerund, _NOUN, head).astype(np.int32)
 
 
 def _likeliest(words: pa.StringArray, language: str) -> Indices:
     """A place in _PARTS_OF_SPEECH. In doubt a term is a noun."""
     shares = parts_of_speech(words, language)
-    noun, adjective = shares.noun + shares.name, shares.adjective + shares.participle
-    likeliest = np.argmax([noun, adjective, shares.verb, shares.adverb, shares.other], axis=0)
+    noun = shares.noun + shares.name
+    likeliest = np.argmax(
+        [noun, shares.adjective, shares.verb, shares.adverb, shares.other, shares.participle], axis=0
+    )
     return np.where(noun >= _NOUN_ENOUGH, _NOUN, likeliest).astype(np.int32)

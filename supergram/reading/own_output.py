@@ -11,7 +11,7 @@ START_BYTES = 8192
 _TEXTS = {
     "review page": r"<!doctype html>\s*<html lang=\"en\">\s*<head>\s*(?:<meta [^>]*>\s*)+"
     r"<title>Term review · Supergram</title>",
-    "decisions": r"term,language,decision\r?\n",
+    "decisions": r"term,language,decision(?:,use_instead,|\r?\n)",
     "CSV": r"term,language,status,variants,abbreviation,stands for,definition,definition source,context,",
     "TBX": r"<\?xml[^>]*>\s*(?:<!DOCTYPE[^>]*>\s*)?<(?:martif|tbx) [^>]*>\s*<\w+Header>\s*<fileDesc>\s*"
     r"<sourceDesc>\s*<p>Extracted by Supergram</p>",

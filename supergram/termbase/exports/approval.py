@@ -161,7 +161,14 @@ def _places_of(terms: pa.Table) -> Iterable[Place]:
 def _respelled(entry: Entry, decision: Decision) -> Entry:
     """The forms that the text has stay as variants, by which definitions and equivalents are found."""
     forms = [form for form in (entry.term, *entry.variants) if form != decision.spelling]
-    return replace(entry, term=decision.spelling, variants=forms, key=decision.key, decision=decision)
+    return replace(
+        entry,
+        term=decision.spelling,
+        variants=forms,
+        key=decision.key,
+        decision=decision,
+        listed_as=entry.term,
+    )
 
 
 def _new_entry(decision: Decision) -> Entry:

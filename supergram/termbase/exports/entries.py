@@ -68,6 +68,7 @@ class Entry:
     synonyms: list[str] = field(default_factory=list)
     deprecated: list[str] = field(default_factory=list)
     inflections: list[str] = field(default_factory=list)
+    listed_as: str = ""  # its `term` in the result, if the reviewer spelled it
     meaning: str = ""  # the act that gives it, unless it is the term's first
 
     @classmethod

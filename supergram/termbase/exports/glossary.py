@@ -35,7 +35,9 @@ class Glossary:
         entries = entries_of(result, rows, contexts=_CONTEXTS_TRIED, width=_CONTEXT_WIDTH)
         if approval:
             entries = approval.apply(entries, selection.among_unseen(result, approval.missing()))
-        return cls(concepts_of(result, by_meaning(result, entries)), acts_of(result), subject, client)
+        return cls(
+            concepts_of(result, by_meaning(result, entries, _CONTEXT_WIDTH)), acts_of(result), subject, client
+        )
 
     @cached_property
     def ids(self) -> list[str]:

@@ -6,6 +6,8 @@ from dataclasses import replace
 from datetime import date
 from itertools import pairwise
 
+import pyarrow as pa
+
 from supergram.arrays.strings import python_strings
 from supergram.corpus.segment import tokenize
 from supergram.language.tokens.normal_forms import wording
@@ -13,10 +15,11 @@ from supergram.legal.celex import parse_celex
 from supergram.legal.glossary.definition_body import definition_body
 from supergram.methods.term_keys import singular_words
 from supergram.store.tables import Tables
+from supergram.termbase.exports.contexts import contexts_of, first_occurrences
 from supergram.termbase.exports.entries import Definition, Entry
 
 
-def by_meaning(result: Tables, entries: Sequence[Entry]) -> list[Entry]:
+def by_meaning(result: Tables, entries: Sequence[Entry], width: int) -> list[Entry]:
     """Definitions in other words are other meanings. That of the oldest act comes first."""
     documents = result.columns("documents", ["document", "date", "celex"]).to_pylist()
     acts = {
@@ -32,7 +35,24 @@ def by_meaning(result: Tables, entries: Sequence[Entry]) -> list[Entry]:
         for row in documents
     }
     _set_inflections_apart(entries)
-    return [meaning for entry in entries for meaning in _meanings(entry, acts, ages)]
+    meanings = [list(_meanings(entry, acts, ages)) for entry in entries]
+    _find_contexts(
+        result, [one for own in meanings if len(own) > 1 for one in own if not one.contexts], width
+    )
+    return [one for own in meanings for one in own]
+
+
+def _find_contexts(result: Tables, meanings: list[Entry], width: int) -> None:
+    """Each in the act that gives it."""
+    if not meanings:
+        return
+    places = [
+        {"language": one.language, "term": one.listed_as or one.term, "document": one.definitions[0].document}
+        for one in meanings
+    ]
+    rows, occurrences = first_occurrences(result, pa.Table.from_pylist(places), 2)
+    for row, context in zip(rows.tolist(), contexts_of(result, occurrences, width), strict=True):
+        meanings[row].contexts.append(context)
 
 
 def _meanings(entry: Entry, acts: dict[str, str], ages: dict[str, tuple[str, str]]) -> Iterator[Entry]:
