@@ -109,12 +109,14 @@ bench-features: $(VENV)/.bench
 bench-scale: $(VENV)/.product
 	$(BIN)/python -m benchmarks.scale
 
+# Needs Node.js, to run the review page's ranking.
 quality: $(VENV)/.product
 	$(BIN)/python -m benchmarks.quality $(DATA)
 	$(BIN)/python -m benchmarks.tuning $(DATA)/acter
 	$(BIN)/python -m benchmarks.abbreviations $(DATA)/ab3p
 	$(BIN)/python -m benchmarks.definitions $(DATA)/canada
 	$(BIN)/python -m benchmarks.ripper $(DATA)/acter
+	$(BIN)/python -m benchmarks.review_learning $(DATA)/acter
 
 clean:
 	rm -rf $(VENV) $(VENV)-cloud $(VENV)-lowest out build dist node_modules *.egg-info

@@ -6,16 +6,16 @@ const LEARNING = {
   // The log-odds before any decision fall with the logarithm of a term's place, and are even at `evenPlace`.
   slope: 0.8, evenPlace: 300, flatPlaces: 200,
   // How far decisions may move the weights of each kind: the variance of their prior.
-  spelling: 5, signals: 0.04, intercept: 0.3,
-  // What a word counts for in its role (alone, first, inner or last), and a term's ending, against one n-gram.
-  role: 2.5, ending: 2,
+  spelling: 4, signals: 0.04, intercept: 0.3,
+  // Against one n-gram: a word in its role (alone, first, inner or last), its stem in that role, a term's ending.
+  word: 2.5, stem: 4, ending: 1.5,
   // With this many of the rarer verdict, the signals count half. One verdict alone says nothing of them.
   halfTrust: 3,
   // These bound the time that a decision takes.
   mostOfEachVerdict: 2000, passes: 6, hashBits: 20,
 };
 
-// Each term as hashed features: the 3- to 5-grams of its words, each word in its role, and its ending.
+// Each term as hashed features: the 3- to 5-grams of its words, each word and stem in its role, and its ending.
 class SpellingFeatures {
   constructor(terms, languages) {
     const texts = terms.map((term) => ` ${term.toLowerCase()} `);
@@ -52,7 +52,8 @@ class SpellingFeatures {
         for (let end = at + 3; end <= Math.min(at + 5, to); end++) this.add(gram = hash(gram, text, end - 1, end), 1);
       }
       const role = 1 + (from === 0) + 2 * (to === text.length);
-      this.add(hash(seed + (role << 20), text, from, to), LEARNING.role);
+      this.add(hash(seed + (role << 20), text, from, to), LEARNING.word);
+      this.add(hash(seed + (role << 25), text, from, Math.min(from + 5, to - 1)), LEARNING.stem);
     }
     this.add(hash(~seed, text, Math.max(text.length - 4, 0), text.length), LEARNING.ending);
     let squares = 0;
@@ -125,7 +126,7 @@ class Learner {
   fit(rows, labels) {
     const accepted = rows.filter((row) => labels[row] > 0).length;
     const rarer = Math.min(accepted, rows.length - accepted);
-    const scale = Math.sqrt(LEARNING.signals * rarer / (rarer + LEARNING.halfTrust)) / 8;
+    const scale = Math.sqrt(LEARNING.signals * rarer / (rarer + LEARNING.halfTrust)) / 4; // Signals are in quarters.
     const centred = this.centredSignals(rows, scale);
     const width = this.signals.length;
     const [signalWeights, duals] = [new Float64Array(width), new Float64Array(rows.length)];
