@@ -8,6 +8,7 @@ import subprocess
 from collections.abc import Sequence
 from importlib.resources import files
 from pathlib import Path
+from typing import NamedTuple
 
 import pyarrow as pa
 
@@ -19,9 +20,23 @@ from supergram.termbase.exports.learning_data import learning_signals
 from supergram.termbase.exports.report_data import best_terms
 
 DECISIONS = 1000
+_LEAST_ENGLISH_GAIN = 0.18
 # The page's constants were chosen on the last two, in English.
 _DOMAINS = ("wind", "corp", "equi")
 _LEARNING = files("supergram.termbase.exports") / "page" / "learning.js"
+
+
+class TrueTerms(NamedTuple):
+    fixed: int
+    learnt: int
+
+    @property
+    def gain(self) -> float:
+        return self.learnt / self.fixed - 1
+
+    @property
+    def cells(self) -> list[str]:
+        return [str(self.fixed), str(self.learnt), f"{self.gain:+.1%}"]
 
 
 def order_met(terms: pa.Table, is_term: Sequence[bool]) -> list[int]:
@@ -45,7 +60,8 @@ def true_places(terms: pa.Table, gold: Sequence[str]) -> int:
     return round(first.precision * first.last)
 
 
-def row_for(folder: Path, method: str) -> list[str]:
+def review(folder: Path, method: str) -> tuple[TrueTerms, TrueTerms]:
+    """By decisions, and by places."""
     result = supergram.extract(supergram.read(folder / "texts"), method=method, occurrences=False)
     terms, gold = best_terms(result, len(result.terms)), gold_of(folder / "terms.tsv")
     listed = {term.lower() for term in gold}
@@ -55,11 +71,7 @@ def row_for(folder: Path, method: str) -> list[str]:
     orders = (list(range(len(learnt))), learnt)
     by_decision = [sum(is_term[row] for row in order) for order in orders]
     by_place = [true_places(terms.take(order), gold) for order in orders]
-    return [f"{folder.parent.name}, {folder.name}", *_compared(*by_decision), *_compared(*by_place)]
-
-
-def _compared(fixed: int, learnt: int) -> list[str]:
-    return [str(fixed), str(learnt), f"{learnt / fixed - 1:+.1%}"]
+    return TrueTerms(*by_decision), TrueTerms(*by_place)
 
 
 def main() -> None:
@@ -70,9 +82,17 @@ def main() -> None:
     if not shutil.which("node"):
         parser.error("node is not on PATH. Install Node.js, which runs the page's code.")
     logging.disable(logging.WARNING)
-    rows = [row_for(options.acter / code / name, options.method) for code in LANGUAGES for name in _DOMAINS]
+    found = {
+        (code, name): review(options.acter / code / name, options.method)
+        for code in LANGUAGES
+        for name in _DOMAINS
+    }
+    rows = [[", ".join(corpus), *decided.cells, *placed.cells] for corpus, (decided, placed) in found.items()]
     header = ["Corpus", "Fixed", "Learning", "Gain", "Fixed, places", "Learning, places", "Gain, places"]
     print(markdown.table(header, rows))
+    short = [name for name in _DOMAINS if found["en", name][0].gain < _LEAST_ENGLISH_GAIN]
+    if short and options.method == "blend":
+        raise SystemExit(f"Learning gains under {_LEAST_ENGLISH_GAIN:.0%} on English {', '.join(short)}.")
 
 
 if __name__ == "__main__":
