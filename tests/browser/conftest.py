@@ -23,6 +23,8 @@ FIREFOX_PREFERENCES = {
     "network.captive-portal-service.enabled": False,
     "network.connectivity-service.enabled": False,
     "network.dns.disabled": True,
+    # As users have it: each file has its own storage. The driver would turn that off.
+    "security.fileuri.strict_origin_policy": True,
 }
 
 

@@ -1,45 +1,14 @@
 import pyarrow as pa
 import pytest
-from selenium.webdriver import ActionChains, Keys
-from selenium.webdriver.support.ui import Select, WebDriverWait
+from selenium.webdriver import Keys
+from selenium.webdriver.support.ui import Select
 
 import supergram
 from supergram.reading.own_output import is_own_output
 from supergram.reading.term_lists import read_term_list
+from tests.browser.page import Page
 from tests.conftest import SAMPLE
 from tests.test_report import DEFINED, MARKUP, TEXTS
-
-
-class Page:
-    def __init__(self, browser, path):
-        self.browser, self.driver, self.path = browser, browser.driver, path
-
-    def open(self):
-        self.driver.get(self.path.as_uri())
-        self.wait(lambda: self.texts("#detail > *"))
-
-    def wait(self, condition):
-        WebDriverWait(self.driver, 30, 0.05).until(lambda _: condition())
-
-    def texts(self, selector):
-        script = "return [...document.querySelectorAll(arguments[0])].map((one) => one.textContent)"
-        return self.driver.execute_script(script, selector)
-
-    def find(self, selector):
-        return self.driver.find_element("css selector", selector)
-
-    def press(self, *keys):
-        ActionChains(self.driver).send_keys(*keys).perform()
-
-    def search(self, term):
-        self.press("/", term, Keys.ENTER)
-        self.wait(lambda: self.texts("#detail h2") == [term])
-
-    def download(self):
-        file = self.browser.downloads / "decisions.csv"
-        self.find("#download").click()
-        self.wait(lambda: file.exists() and file.stat().st_size)
-        return file
 
 
 @pytest.fixture
@@ -65,7 +34,7 @@ def test_a_new_run_honours_the_decisions(page, command, tmp_path):
     Select(page.find("#state")).select_by_value("rejected")
     page.wait(lambda: page.texts(".row .term") == ["accession"])
     file = page.download()
-    assert file.read_bytes().startswith(b"\xef\xbb\xbfterm,language,decision\r\n")
+    assert file.read_bytes().startswith(b"\xef\xbb\xbfterm,language,decision,use_instead,")
     assert read_term_list(file) == [("accession", "en", False), (kept, "en", True)]
 
     assert command("extract", SAMPLE, "-o", out, "--exclude", file)[0] == 0
@@ -75,6 +44,8 @@ def test_a_new_run_honours_the_decisions(page, command, tmp_path):
     assert command("report", out, "-o", page.path)[0] == 0
     page.open()
     assert page.texts("#progress") == ["1 approved · 1 rejected"]
+    page.choose(state="absent")
+    assert page.listed() == ["accession"]
 
 
 def test_markup_is_shown_as_text(page):

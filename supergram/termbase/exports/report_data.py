@@ -1,9 +1,9 @@
 """What the review page knows, in packs. It opens with `core`, and decodes another when that is needed."""
 
 import math
-from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from datetime import UTC, timedelta
 from typing import Any
 
 import numpy as np
@@ -11,19 +11,19 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from supergram.arrays.ranges import places_in_runs
-from supergram.arrays.types import Counts
+from supergram.model.decision import Decision
 from supergram.model.reasons import explain
 from supergram.store.tables import Tables
-from supergram.termbase.exports.concepts import concepts_of
-from supergram.termbase.exports.contexts import contexts_of, first_occurrences, numbered_occurrences
+from supergram.termbase.exports.contexts import contexts_of, first_occurrences
 from supergram.termbase.exports.entries import Entry, Forms, acts_of, entries_of
-from supergram.termbase.exports.report_summary import last_changes, summary_of
+from supergram.termbase.exports.learning_data import learning_signals
+from supergram.termbase.exports.report_definitions import Provision, definitions_by_row, provisions_by_row
+from supergram.termbase.exports.report_documents import documents_of, indexed_terms
+from supergram.termbase.exports.report_summary import changes_of, summary_of
 
-_TERMS_PER_PACK, _DOCUMENTS_PER_PACK = 1000, 100
-# These keep a page of 50,000 terms under 15 MB: three contexts for the first terms, then two, then one.
+_TERMS_PER_PACK, _MOST_DOCUMENT_PACKS = 1000, 200
+# These keep a page of 50,000 terms small: three contexts for the first terms, then two, then one.
 _CONTEXT_TIERS, _WIDTH = (5_000, 20_000), 100
-_MOST_DEFINITIONS, _LONGEST_DEFINITION = 8, 1200
-_MOST_PAIRS = 4_000_000
 _MEASURES = {"c_value": "C-value", "pmi": "PMI", "swf": "Stop word fraction", "cps2": "CPS²"}
 
 
@@ -39,46 +39,54 @@ def best_terms(result: Tables, count: int) -> pa.Table:
     return terms.take(np.lexsort((terms["rank"].to_numpy() / sizes, ~terms["accepted"].to_numpy())))
 
 
-def packs_of(result: Tables, terms: pa.Table, contexts: bool) -> Iterator[tuple[str, Any]]:
+def packs_of(
+    result: Tables, terms: pa.Table, contexts: bool, decisions: Sequence[Decision]
+) -> Iterator[tuple[str, Any]]:
     # A title may be no more than the first line of a text.
     acts = {name: act if contexts else name for name, act in acts_of(result).items()}
     names = sorted(acts, key=lambda name: (acts[name].lower(), name))
     places = {name: place for place, name in enumerate(names)}
-    indexed = _indexed_terms(result, terms)
+    indexed = indexed_terms(result, terms)
     with ThreadPoolExecutor(1) as pool:
-        holdings = pool.submit(_terms_by_document, result, terms.slice(0, indexed), names)
+        holdings = pool.submit(documents_of, result, terms.slice(0, indexed), names, _WIDTH * contexts)
         entries = entries_of(result, terms, contexts=0, width=_WIDTH)
         if contexts:
             _add_contexts(result, terms, entries)
-    for start in range(0, len(names) if indexed else 0, _DOCUMENTS_PER_PACK):
-        own = holdings.result()[start : start + _DOCUMENTS_PER_PACK]
-        # The gaps between rows are small numbers, which compress well.
-        yield f"documents-{start // _DOCUMENTS_PER_PACK}", [np.diff(rows, prepend=0).tolist() for rows in own]
-    rows = {entry: row for row, entry in enumerate(entries)}
-    equivalents = _equivalents(result, rows)
+    rows, forms = {entry: row for row, entry in enumerate(entries)}, Forms(entries)
+    provisions = provisions_by_row(result, rows, forms, places, contexts)
+    definitions = definitions_by_row(result, rows, forms, places, provisions)
+    documents, per_pack = holdings.result(), len(names) // _MOST_DOCUMENT_PACKS + 1
+    for row, wordings in definitions.items() if documents else ():
+        for place in {place for _, own in wordings for place, _ in own}:
+            documents[place]["defined"].append(row)
+    for start in range(0, len(documents), per_pack):
+        yield f"documents-{start // per_pack}", documents[start : start + per_pack]
     for start in range(0, len(entries), _TERMS_PER_PACK):
         scores = terms.slice(start, _TERMS_PER_PACK).select(["reasons", *_MEASURES]).to_pylist()
         details = [
             _ranking(own)
-            | (_passages(entries[row], places) if contexts else {})
-            | {"equivalents": equivalents.get(entries[row], [])}
+            | {
+                "contexts": [[places[one.document], *one[2:]] for one in entries[row].contexts],
+                "definitions": contexts and definitions.get(row),
+                "equivalents": provisions.get(row),
+            }
             for row, own in enumerate(scores, start)
         ]
         filled = [{name: value for name, value in one.items() if value} for one in details]
         yield f"terms-{start // _TERMS_PER_PACK}", filled
-    changes, forms = last_changes(result), Forms(entries if len(result.changes) else ())
-    for change in changes:
-        found = forms.find(change["language"], change["term"], change.pop("document"))
-        change["row"] = rows[found[0]] if found else None
-    core = {
+    yield "abbreviations", _abbreviations(result, rows, forms, places)
+    yield "learning", {"signals": learning_signals(terms)}
+    changes, change_columns = changes_of(result, rows, forms)
+    core = changes | {
+        "corpus": result.corpus_id,
+        "decisions": [_record(decision, contexts) for decision in decisions],
         "summary": summary_of(result),
-        "changes": changes,
         "acts": [acts[name] for name in names],
         "indexed": indexed,
         "hasContexts": contexts,
         "termsPerPack": _TERMS_PER_PACK,
-        "documentsPerPack": _DOCUMENTS_PER_PACK,
-        "terms": _columns(terms, entries, places),
+        "documentsPerPack": per_pack,
+        "terms": _columns(terms, entries, places) | _spellings(entries, provisions) | change_columns,
     }
     yield "core", core
 
@@ -94,7 +102,7 @@ def _add_contexts(result: Tables, terms: pa.Table, entries: list[Entry]) -> None
 
 
 def _columns(terms: pa.Table, entries: list[Entry], places: dict[str, int]) -> dict[str, list[Any]]:
-    plain = ("term", "language", "kind", "words", "rank", "frequency", "documents", "variants")
+    plain = ("key", "language", "kind", "words", "rank", "frequency", "documents")
     return {name: terms[name].to_pylist() for name in plain} | {
         "score": [_short(entry.score) for entry in entries],
         "accepted": [int(entry.accepted) for entry in entries],
@@ -106,15 +114,38 @@ def _columns(terms: pa.Table, entries: list[Entry], places: dict[str, int]) -> d
     }
 
 
-def _passages(entry: Entry, places: dict[str, int]) -> dict[str, Any]:
-    definitions = sorted(entry.definitions, key=lambda one: one.refers_elsewhere)[:_MOST_DEFINITIONS]
-    return {
-        "contexts": [
-            [places[one.document], one.provision, one.before, one.match, one.after] for one in entry.contexts
-        ],
-        "definitions": [[places[one.document], one.provision, _cut(one.text)] for one in definitions],
-        "moreDefinitions": len(entry.definitions) - len(definitions),
-    }
+def _spellings(entries: list[Entry], provisions: dict[int, list[Provision]]) -> dict[str, list[Any]]:
+    """A term with equivalents is headed as its act defines it, as in an export."""
+    heads = [provisions[row][0].term if row in provisions else one.term for row, one in enumerate(entries)]
+    variants = [
+        [form for form in (entry.term, *entry.variants) if form != head]
+        for head, entry in zip(heads, entries, strict=True)
+    ]
+    return {"term": heads, "variants": variants}
+
+
+def _abbreviations(
+    result: Tables, rows: dict[Entry, int], forms: Forms, places: dict[str, int]
+) -> list[list[Any]]:
+    pairs = []
+    for pair in sorted(result.abbreviations.to_pylist(), key=lambda pair: pair["abbreviation"].casefold()):
+        spellings = pair["abbreviation"], pair["expansion"]
+        found = [
+            one for form in spellings[::-1] for one in forms.find(pair["language"], form, pair["document"])
+        ]
+        row = rows[found[0]] if found else None
+        pairs.append([*spellings, pair["language"], pair["frequency"], row, places.get(pair["document"])])
+    return pairs
+
+
+def _record(decision: Decision, contexts: bool) -> dict[str, str]:
+    """As `page/records.js` has it."""
+    time = decision.time
+    if not contexts and (decision.definition or decision.note):
+        # They may quote the documents. What is left is a moment older, so the whole row wins any merge.
+        decision, time = decision._replace(definition="", note=""), time and time - timedelta(milliseconds=1)
+    written = time and time.astimezone(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
+    return {name: value for name, value in (decision._asdict() | {"time": written}).items() if value}
 
 
 def _ranking(scores: dict[str, Any]) -> dict[str, Any]:
@@ -126,42 +157,6 @@ def _ranking(scores: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-def _cut(text: str) -> str:
-    return text if len(text) <= _LONGEST_DEFINITION else text[:_LONGEST_DEFINITION] + " […]"
-
-
 def _short(number: float) -> float | None:
     """JSON has no infinity."""
     return float(f"{number:.4g}") if math.isfinite(number) else None
-
-
-def _equivalents(result: Tables, rows: dict[Entry, int]) -> dict[Entry, list[int]]:
-    found: dict[Entry, list[int]] = defaultdict(list)
-    for concept in concepts_of(result, list(rows)):
-        for entry in concept if len(concept) > 1 else ():
-            found[entry] += [
-                rows[other] for other in concept if other is not entry and rows[other] not in found[entry]
-            ]
-    return found
-
-
-def _indexed_terms(result: Tables, terms: pa.Table) -> int:
-    """For how many of the first terms the page lists the documents. A document's own list needs no index."""
-    if terms["document"].null_count < len(terms) or not result.run["settings"]["occurrences"]:
-        return 0
-    return int(np.searchsorted(np.cumsum(terms["documents"].to_numpy()), _MOST_PAIRS, side="right"))
-
-
-def _terms_by_document(result: Tables, terms: pa.Table, names: list[str]) -> list[Counts]:
-    if not len(terms):
-        return []
-    chunks = numbered_occurrences(result, terms, pa.array(names, pa.string()))
-    found = [_distinct(chunk[1] << 32 | chunk[0]) for chunk in chunks]
-    pairs = _distinct(np.concatenate([np.zeros(0, np.int64), *found]))
-    return np.split(pairs & 0xFFFFFFFF, np.searchsorted(pairs >> 32, np.arange(1, len(names))))
-
-
-def _distinct(numbers: Counts) -> Counts:
-    """Several times quicker than `np.unique`, which hashes."""
-    numbers = np.sort(numbers)
-    return numbers[np.diff(numbers, prepend=-1) != 0]

@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 
 from supergram.arrays.types import Counts, Mask
 from supergram.store.tables import Tables
+from supergram.termbase.exports.entries import Entry, Forms
 
 _MOST_LISTED = 50
 _FREQUENCY_BANDS = (1, 3, 10, 30, 100, 1000)
@@ -43,10 +44,30 @@ def summary_of(result: Tables) -> dict[str, Any]:
     }
 
 
-def last_changes(result: Tables) -> list[dict[str, Any]]:
-    """What the last update that changed anything did, the largest moves first."""
-    rows = _last_run(result).select(["term", "language", "document", "change", "before", "after"]).to_pylist()
-    return sorted(rows, key=lambda row: -abs(row["after"] - row["before"]))
+def changes_of(
+    result: Tables, rows: dict[Entry, int], forms: Forms
+) -> tuple[dict[str, Any], dict[str, list[Any]]]:
+    """The updates, latest first, with the largest moves of the last one; and three columns for the terms.
+
+    `newIn` is the last update that found a term new, and `changedIn` the last with any `change`, or else 0.
+    """
+    columns: dict[str, list[Any]] = {name: [0] * len(rows) for name in ("newIn", "changedIn", "change")}
+    times = {}
+    latest: list[dict[str, Any]] = []
+    last = pc.max(result.changes["run"]).as_py()
+    for change in result.changes.drop_columns("documents").sort_by("run").to_pylist():
+        run, found = change["run"], forms.find(change["language"], change["term"], change["document"])
+        times[run] = change["time"]
+        for row in map(rows.__getitem__, found):
+            columns["changedIn"][row], columns["change"][row] = run, change["change"]
+            if change["change"] == "new":
+                columns["newIn"][row] = run
+        if run == last:
+            shown = {name: change[name] for name in ("term", "change", "before", "after")}
+            latest.append(shown | {"row": rows[found[0]] if found else None})
+    latest.sort(key=lambda change: -abs(change["after"] - change["before"]))
+    updates = [[run, time.isoformat(timespec="seconds")] for run, time in reversed(times.items())]
+    return {"updates": updates, "changes": latest}, columns
 
 
 def _last_run(result: Tables) -> pa.Table:

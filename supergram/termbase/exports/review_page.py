@@ -2,46 +2,63 @@
 
 import gzip
 import json
-import os
 import re
 from base64 import b64encode
+from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from hashlib import sha256
 from importlib.resources import files
 from typing import Any
 
 from supergram.files.temporary import replacing
+from supergram.methods.decisions import Path, read_decisions
 from supergram.model.errors import UsageError
 from supergram.store.tables import Tables
 from supergram.termbase.exports.report_data import best_terms, packs_of
 
 _MOST_TERMS = 50_000
-_SCRIPTS = ("dom", "data", "decisions", "filters", "list", "detail", "overview", "app")
+_SCRIPTS = (
+    *("dom", "data", "records", "decision_file", "storage", "mirror", "decisions", "loading", "filters"),
+    *("ranking", "list", "definitions", "detail", "editing", "ledger", "abbreviations", "overview"),
+    *("navigation", "keys", "app"),
+)
 
 
 def write_report(
-    result: Tables, path: str | os.PathLike[str], *, top: int | None = None, contexts: bool = True
+    result: Tables,
+    path: Path,
+    *,
+    top: int | None = None,
+    contexts: bool = True,
+    decisions: Path | Iterable[Path] | None = None,
 ) -> int:
     """Write the page with the best `top` terms, and return how many it holds.
 
-    Without `contexts` the page quotes no passage, and so no definition or title either.
+    Without `contexts` the page quotes no passage, and so no definition, note or title either.
+    The page merges `decisions` with those that the browser has.
     """
     if top is not None and top < 1:
         raise UsageError("--top takes a number of 1 or more.")
+    decided = read_decisions(decisions, result.run["settings"]["method"]) if decisions else []
     with replacing(path) as stream, ThreadPoolExecutor() as pool:
         terms = best_terms(result, top or _MOST_TERMS)
-        packs = [pool.submit(_embedded, name, pack) for name, pack in packs_of(result, terms, contexts)]
+        packs = [pool.submit(_embedded, *pack) for pack in packs_of(result, terms, contexts, decided)]
         style = _source("style.css")
-        script = "\n".join(['"use strict";', *(_source(f"{name}.js") for name in _SCRIPTS)])
+        # The learner has an element of its own, whose text the page hands to a worker.
+        learner, script = _joined(["learning"]), _joined(_SCRIPTS)
         parts = {
-            "policy": f"default-src 'none'; script-src {_hash(script)}; style-src {_hash(style)}; "
-            "img-src data:; base-uri 'none'; form-action 'none'",
+            "policy": f"default-src 'none'; script-src {_hash(learner)} {_hash(script)}; worker-src blob:; "
+            f"style-src {_hash(style)}; img-src data:; base-uri 'none'; form-action 'none'",
             "style": f"<style>{style}</style>",
             "data": "\n".join(pack.result() for pack in packs),
-            "script": f"<script>{script}</script>",
+            "script": f'<script id="learning">{learner}</script>\n<script>{script}</script>',
         }
         stream.write(re.sub(r"<!-- (\w+) -->", lambda slot: parts[slot[1]], _source("index.html")).encode())
     return len(terms)
+
+
+def _joined(scripts: Iterable[str]) -> str:
+    return "\n".join(['"use strict";', *(_source(f"{name}.js") for name in scripts)])
 
 
 def _embedded(name: str, pack: Any) -> str:

@@ -1,120 +1,118 @@
-// Ties the controls and the keys to the views.
+// Ties the controls to the decisions and the views.
 
-let lastRequest = 0;
-
-function showView(view) {
-  if (view === "overview" && !byId("overview").firstChild) drawOverview();
-  document.body.dataset.view = view;
-  for (const name of ["terms", "overview"]) byId(`show-${name}`).ariaPressed = String(name === view);
-  list.draw();
+function relist() {
+  list.show(filteredRows());
+  const total = data.rows.filter((row) => decisions.isListed(row)).length;
+  const isPartial = scope.document && data.indexed && data.indexed < data.found;
+  byId("count").textContent = (list.rows.length < total ? `${number(list.rows.length)} of ` : "") +
+    (isPartial ? `the best ${counted(data.indexed, "term")}` : counted(total, "term"));
+  byId("decide-list").disabled = !list.rows.length;
 }
 
-// On a phone, `reading` swaps the list for the term.
-function select(at, reading) {
-  if (reading !== undefined) document.body.classList.toggle("reading", reading);
-  list.moveTo(at);
-  drawDetail(list.open);
-  const approved = [...decisions.verdicts.values()].filter((verdict) => verdict === "approved").length;
-  byId("progress").textContent = `${number(approved)} approved · ${number(decisions.verdicts.size - approved)} rejected`;
-  byId("download").disabled = !decisions.verdicts.size;
-  byId("undo").disabled = !decisions.history.length && !decisions.of(list.open);
-  for (const id of ["accept", "reject", "next"]) byId(id).disabled = !list.rows.length;
-}
-
-// `place` says which of the new rows to open.
-async function refresh(place = () => 0) {
-  const request = ++lastRequest;
-  const rows = await filteredRows();
-  if (request !== lastRequest) return;
-  list.show(rows);
-  const isPartial = byId("document").value && data.indexed && data.indexed < data.rows.length;
-  byId("count").textContent =
-    (rows.length < data.rows.length ? `${number(rows.length)} of ` : "") +
-    (isPartial ? `the best ${counted(data.indexed, "term")}` : counted(data.rows.length, "term"));
+function refilter() {
   for (const control of byId("filters").children) control.classList.toggle("set", control.value !== "");
-  select(place(rows));
+  ranking.arrange();
+  relist();
+  select(0);
 }
 
-async function goTo(row) {
-  showView("terms");
-  if (!(await filteredRows()).includes(row)) clearFilters();
-  document.body.classList.add("reading");
-  await refresh((rows) => rows.indexOf(row));
+// `place` says which row of the new list to open. Without it the open term stays, if it is still listed.
+function afterChange(place) {
+  const { open, guest } = list;
+  relist();
+  if (place) select(place());
+  else if (guest !== undefined || list.rows.includes(open)) openRow(open);
+  else select(list.at);
+  showProgress();
+  ranking.learn();
 }
 
-function decide(verdict) {
-  const { open, at } = list;
-  if (open === undefined) return;
-  decisions.decide(open, verdict);
-  // If the verdict takes the term out of the filter, the next one has moved into its place.
-  refresh((rows) => (rows[at] === open ? at + 1 : at));
+function decide(decision) {
+  const { open, at, guest } = list;
+  const wasUnreviewed = !decisions.state(open);
+  if (open === undefined || (wasUnreviewed && !decision)) return;
+  decisions.edit([[open, { decision }]]);
+  const next = () => {
+    // If the decision takes the term out of the filter, the next one has moved into its place.
+    const from = list.rows[at] === open ? at + 1 : at;
+    const unreviewed = wasUnreviewed ? list.rows.findIndex((row, place) => place >= from && !decisions.state(row)) : -1;
+    return Math.max(from, unreviewed);
+  };
+  afterChange(decision && guest === undefined ? next : null);
 }
 
 function undo() {
-  const row = decisions.undo(list.open);
-  if (row !== undefined) goTo(row);
+  const row = decisions.undo();
+  if (row === undefined) return;
+  afterChange();
+  openRow(row);
 }
 
-const KEYS = {
-  j: () => select(list.at + 1),
-  k: () => select(list.at - 1),
-  arrowdown: () => select(list.at + 1),
-  arrowup: () => select(list.at - 1),
-  a: () => decide("approved"),
-  r: () => decide("rejected"),
-  u: undo,
-  escape: () => select(list.at, false),
-  "/": () => {
-    showView("terms");
-    select(list.at, false);
-    byId("search").focus();
-    byId("search").select();
-  },
-};
+function download() {
+  decisions.download();
+  afterChange();
+}
 
-function onKey(event) {
-  const key = event.key.toLowerCase();
-  if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
-  if (event.target === byId("search")) {
-    if (!["enter", "escape", "arrowdown"].includes(key)) return;
-    list.box.focus();
-  } else {
-    if (!KEYS[key] || (document.body.dataset.view !== "terms" && key !== "/")) return;
-    if (event.target.matches("select") && key.length > 1) return;
-    // A key that is held down must not judge terms that nobody has seen.
-    if (!(event.repeat && "aru".includes(key))) KEYS[key]();
-  }
-  event.preventDefault();
+function connectControls() {
+  const clicks = {
+    download, undo, accept: ACTIONS.a, reject: ACTIONS.r, edit: ACTIONS.e, add: addTerm, back: backToList,
+    "decide-list": decideList, load: () => byId("files").click(), conflicts: () => showView("decisions"),
+  };
+  for (const view of VIEWS) clicks[`show-${view}`] = () => showView(view);
+  for (const [id, action] of Object.entries(clicks)) byId(id).onclick = singleClick(action);
+  byId("next").onclick = () => select(MOVES.j());
+  byId("search").oninput = refilter;
+  for (const menu of byId("filters").querySelectorAll("select")) menu.onchange = refilter;
+  byId("document").onchange = () => loadScope().then(refilter);
+  byId("abbreviation-search").oninput = () => drawAbbreviations();
+  byId("files").onchange = ({ target }) => {
+    loadFiles([...target.files]);
+    target.value = "";
+  };
+  byId("reviewer").value = decisions.reviewer;
+  byId("reviewer").oninput = ({ target }) => storage.set("reviewer", (decisions.reviewer = target.value.trim()));
+  list.box.onscroll = window.onresize = () => list.draw();
+  list.box.onpointermove = list.box.onpointerleave = ({ type, clientY }) => {
+    list.pointerY = type === "pointermove" ? clientY : null;
+  };
+  document.onkeydown = onKey;
+}
+
+function connectWindow() {
+  window.onpopstate = ({ state }) => showPlace(state ?? { view: "terms", reading: false });
+  let redraw;
+  window.onstorage = (event) => {
+    const changes = storage.changesIn(event);
+    if (!changes.length) return;
+    decisions.show(changes);
+    clearTimeout(redraw); // One step in another tab may write every bucket.
+    redraw = setTimeout(() => afterChange(), 20);
+  };
+  window.onfocus = async () => {
+    if (await mirror.takeIn()) afterChange();
+  };
+  window.onbeforeunload = (event) => {
+    if (storage.unsaved.size && decisions.tally().pending) event.preventDefault();
+  };
 }
 
 async function start() {
   await loadData();
-  decisions.load();
+  clearFilters(); // Firefox fills a form in again after a reload.
+  history.replaceState(null, "");
   setUpFilters();
+  decisions.load();
+  await mirror.takeIn();
+  decisions.merge(data.decisions.map((record) => ({ ...BLANK, ...record })));
   const total = data.summary.totals.terms;
-  if (total > data.rows.length) {
-    const textContent = `This page holds the best ${number(data.rows.length)} of ${number(total)} terms.`;
+  if (total > data.found) {
+    const textContent = `This page holds the best ${number(data.found)} of ${number(total)} terms.`;
     Object.assign(byId("left-out"), { textContent, hidden: false });
   }
-  const clicks = {
-    "show-terms": () => showView("terms"), "show-overview": () => showView("overview"),
-    download: () => decisions.download(), accept: KEYS.a, reject: KEYS.r, undo, next: KEYS.j, back: KEYS.escape,
-  };
-  for (const [id, action] of Object.entries(clicks)) byId(id).onclick = action;
-  byId("search").oninput = () => refresh();
-  for (const control of byId("filters").querySelectorAll("select")) control.onchange = () => refresh();
-  list.box.onscroll = window.onresize = () => list.draw();
-  document.onkeydown = onKey;
-  // Or two tabs would overwrite each other's decisions.
-  window.onstorage = ({ key }) => {
-    if (key !== decisions.place) return;
-    decisions.load();
-    select(list.at);
-  };
-  window.onbeforeunload = (event) => {
-    if (decisions.unsaved) event.preventDefault();
-  };
-  await refresh();
+  connectControls();
+  connectWindow();
+  offerEarlierReviews();
+  afterChange();
 }
 
 start().catch((error) => warn(`This page could not open. It needs a browser from 2023 or later. (${error})`));

@@ -1,53 +1,115 @@
 // The embedded packs. A term is its row in the columns of `data.terms`.
+// The first `data.found` rows are the result's. Later ones are terms that only a decision knows.
 
 const data = {};
 const packs = new Map();
+const LIGATURES = { ß: "ss", œ: "oe", æ: "ae" };
+
+function inflated(base64) {
+  const binary = atob(base64);
+  const bytes = new Uint8Array(binary.length);
+  for (let at = 0; at < binary.length; at++) bytes[at] = binary.charCodeAt(at);
+  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
+}
 
 function pack(name) {
-  if (!packs.has(name)) {
-    const binary = atob(byId(`pack-${name}`).textContent);
-    const bytes = new Uint8Array(binary.length);
-    for (let at = 0; at < binary.length; at++) bytes[at] = binary.charCodeAt(at);
-    const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
-    packs.set(name, new Response(stream).json());
-  }
+  if (!packs.has(name)) packs.set(name, inflated(byId(`pack-${name}`).textContent));
   return packs.get(name);
 }
 
-// Search ignores case, accents and the shape of apostrophes.
-function folded(text) {
-  const lower = text.toLowerCase();
-  return /^[\n -~]*$/.test(lower) ? lower : lower.normalize("NFD").replace(/\p{M}/gu, "").replaceAll("’", "'");
+const isPlain = (text) => /^[\n -~]*$/.test(text);
+
+// Two spellings are one form if they differ only in case, or in the shape of spaces, hyphens and apostrophes.
+function comparable(text) {
+  const lower = text.toLowerCase().replace(/[^\S\n]+/g, " ").trim();
+  return isPlain(lower) ? lower : lower.normalize("NFC").replace(/[’ʼ]/g, "'").replace(/[‐‑]/g, "-");
 }
 
+// Search also ignores accents and ligatures.
+function folded(text) {
+  const form = comparable(text);
+  return isPlain(form) ? form : form.normalize("NFKD").replace(/\p{M}/gu, "").replace(/[ßœæ]/g, (one) => LIGATURES[one]);
+}
+
+const searchWords = (text) => folded(text).split(/\s+/).filter(Boolean);
+
+// Without a key, which only Python can compute, a term is known by its spelling.
+const idOf = ({ language, key, term }) => `${language} ${key || `~${comparable(term)}`}`;
+
 async function loadData() {
-  Object.assign(data, await pack("core"));
-  const { term, variants, abbreviations, expansions, language } = data.terms;
-  data.rows = term.map((_, row) => row);
-  data.searched = term.map((own, row) =>
-    folded([own, ...variants[row], ...abbreviations[row], ...expansions[row]].join("\n")));
-  data.languages = [...new Set(language)].sort();
-  data.changed = new Map(data.changes.map((change) => [change.row, change]));
+  Object.assign(data, await pack("core"), { rows: [], ids: [], searched: [], rowById: new Map() });
+  data.found = data.terms.term.length;
+  for (let row = 0; row < data.found; row++) indexRow(row);
+  data.languages = [...new Set(data.terms.language)].sort();
+}
+
+function indexRow(row) {
+  const { term, variants, abbreviations, expansions, language, key } = data.terms;
+  const id = idOf({ language: language[row], key: key[row], term: term[row] });
+  data.rows.push(row);
+  data.ids.push(id);
+  data.searched.push(folded([term[row], ...variants[row], ...abbreviations[row], ...expansions[row]].join("\n")));
+  if (!data.rowById.has(id)) data.rowById.set(id, row);
+}
+
+function addRow({ term, language, key }) {
+  const given = { term, language, key, kind: "", variants: [], abbreviations: [], expansions: [], list: -1 };
+  for (const [name, column] of Object.entries(data.terms)) column.push(given[name] ?? 0);
+  indexRow(data.rows.length);
+}
+
+// The result's row for a form. A headword goes before another term's variant.
+function rowWithForm(language, form) {
+  if (!data.rowByForm) {
+    const { term, variants, language: languages } = data.terms;
+    data.rowByForm = new Map();
+    const enter = (row, one) => data.rowByForm.set(`${languages[row]} ${comparable(one)}`, row);
+    for (let row = data.found - 1; row >= 0; row--) for (const variant of variants[row]) enter(row, variant);
+    for (let row = data.found - 1; row >= 0; row--) enter(row, term[row]);
+  }
+  return data.rowByForm.get(`${language} ${comparable(form)}`);
 }
 
 async function detailsOf(row) {
+  if (row >= data.found) return {};
   return (await pack(`terms-${Math.floor(row / data.termsPerPack)}`))[row % data.termsPerPack];
 }
 
-async function rowsInDocument(place) {
-  if (!data.indexed) return new Set(data.rows.filter((row) => data.terms.list[row] === place));
-  const gaps = (await pack(`documents-${Math.floor(place / data.documentsPerPack)}`))[place % data.documentsPerPack];
-  let row = 0;
-  return new Set(gaps.map((gap) => (row += gap)));
+// One document's own occurrences and contexts by row, and the rows that it defines.
+async function documentAt(place) {
+  if (!data.indexed) {
+    const { list, frequency, defined } = data.terms;
+    const rows = data.rows.filter((row) => list[row] === place);
+    const counts = new Map(rows.map((row) => [row, frequency[row]]));
+    return { place, counts, contexts: new Map(), defined: new Set(rows.filter((row) => defined[row])) };
+  }
+  const own = (await pack(`documents-${Math.floor(place / data.documentsPerPack)}`))[place % data.documentsPerPack];
+  let last = 0;
+  return {
+    place,
+    counts: new Map(own.gaps.map((gap, at) => [(last += gap), own.counts[at]])),
+    contexts: new Map(own.contexts.map(([row, ...context]) => [row, [place, ...context]])),
+    defined: new Set(own.defined),
+  };
 }
 
 // The terms of the same list that are inside this one, and those that it is inside, by whole words.
 function nestedWith(row) {
   const { term, variants, language, list } = data.terms;
-  data.spaced ??= term.map((own, at) =>
-    [own, ...variants[at]].map((form) => ` ${form.toLowerCase().replace(/['’]/g, "' ")} `));
-  const holds = (outer, inner) =>
-    data.spaced[outer].some((long) => data.spaced[inner].some((short) => long !== short && long.includes(short)));
-  const others = data.rows.filter((at) => at !== row && language[at] === language[row] && list[at] === list[row]);
-  return { inside: others.filter((at) => holds(row, at)), around: others.filter((at) => holds(at, row)) };
+  const spaced = (at) => ` ${[term[at], ...variants[at]].join(" \n ").toLowerCase().replace(/['’]/g, "' ")} `;
+  data.spaced ??= data.rows.slice(0, data.found).map(spaced);
+  const forms = spaced(row).split("\n");
+  const runs = forms.flatMap((form) => {
+    const words = form.trim().split(" ");
+    return words.flatMap((_, from) => words.slice(from).map((_word, more) => words.slice(from, from + more + 1).join(" ")));
+  });
+  const parts = new Set(runs.map((run) => ` ${run} `).filter((run) => !forms.includes(run)));
+  data.spacedForms ??= data.spaced.map((all) => all.split("\n"));
+  const [inside, around] = [[], []];
+  data.spacedForms.forEach((others, at) => {
+    if (at === row || language[at] !== language[row] || list[at] !== list[row]) return;
+    if (others.some((other) => parts.has(other))) inside.push(at);
+    else if (forms.some((form) => data.spaced[at].includes(form))) around.push(at);
+  });
+  return { inside, around };
 }

@@ -1,65 +1,141 @@
-// The reviewer's verdicts. They belong to the page's path, a language and a term, so a new report keeps them.
+// The reviewer's records by id, and the steps that can be undone.
 
 const decisions = {
-  place: `supergram-decisions:${location.pathname}`,
-  verdicts: new Map(),
+  records: new Map(),
   history: [],
-  unsaved: false,
-
-  key: (row) => `${data.terms.language[row]} ${data.terms.term[row]}`,
+  reviewer: "",
+  downloaded: 0,
 
   of(row) {
-    return this.verdicts.size ? this.verdicts.get(this.key(row)) : undefined;
+    return this.records.get(data.ids[row]);
+  },
+
+  state(row) {
+    return stateOf(this.of(row));
+  },
+
+  // As an export spells it. An approved term keeps the spelling that was approved.
+  spelling(row, otherwise = data.terms.term[row]) {
+    const record = this.of(row);
+    return record?.headword || (record?.decision === "accepted" ? record.term : otherwise);
+  },
+
+  // A term that the result lacks is listed while there is something to say of it.
+  isListed(row) {
+    return row < data.found || !isBlank(this.of(row) ?? BLANK);
+  },
+
+  // The row that a spelling means, be it the reviewer's or the result's.
+  rowNamed(language, name) {
+    const form = comparable(name);
+    for (const [id, record] of this.records) {
+      const isNamed = record.language === language && [record.term, record.headword].some((own) => own && comparable(own) === form);
+      if (isNamed && !isBlank(record)) return data.rowById.get(id);
+    }
+    return rowWithForm(language, name);
+  },
+
+  // The rows that are merged into this one, or deprecated in its favour.
+  dependants(row) {
+    const { term, variants, language } = data.terms;
+    const own = this.of(row) ?? BLANK;
+    const names = new Set([term[row], ...variants[row], own.term, own.headword].map(comparable));
+    return [...this.records.values()]
+      .filter((record) => record.use_instead && record.language === language[row] && names.has(comparable(record.use_instead)))
+      .map((record) => data.rowById.get(idOf(record)))
+      .filter((other) => other !== row);
   },
 
   load() {
-    try {
-      this.verdicts = new Map(JSON.parse(localStorage.getItem(this.place) ?? "[]"));
-      localStorage.setItem("supergram-probe", "");
-      localStorage.removeItem("supergram-probe");
-    } catch {
-      this.warn();
+    this.reviewer = storage.get("reviewer") ?? "";
+    storage.set("reviewer", this.reviewer); // Warns at once if nothing can be saved.
+    const stored = [...storage.read()];
+    // This page may hold a term that was known only by its spelling.
+    const isMoved = ([id, record]) => idOf(located(record)[0]) !== id;
+    const moved = stored.filter(isMoved);
+    this.show(stored.filter((pair) => !isMoved(pair)));
+    this.merge(moved.map(([, record]) => record));
+    storage.write(moved.map(([id]) => [id, undefined]));
+  },
+
+  show(changes) {
+    for (const [id, record] of changes) {
+      if (record) this.records.set(id, record);
+      else this.records.delete(id);
+      if (record && !data.rowById.has(id)) addRow(record);
     }
   },
 
-  warn() {
-    warn("This browser cannot save your decisions. Download them before you close or reload the page.");
+  // Returns the step, which `revert` takes back.
+  commit(changes) {
+    const step = { time: Date.now(), changes: changes.map(([id, after]) => [id, this.records.get(id), after]) };
+    this.show(changes);
+    storage.write(changes);
+    if (changes.length) mirror.renew();
+    return step;
   },
 
-  decide(row, verdict) {
-    this.history.push([row, this.of(row)]);
-    this.store(row, verdict);
-  },
-
-  // Takes back the last verdict. After a reload there is no history, so it clears the open term's.
-  undo(openRow) {
-    const [row, verdict] = this.history.pop() ?? [openRow];
-    if (row !== undefined) this.store(row, verdict);
-    return row;
-  },
-
-  store(row, verdict) {
-    if (verdict) this.verdicts.set(this.key(row), verdict);
-    else this.verdicts.delete(this.key(row));
-    try {
-      localStorage.setItem(this.place, JSON.stringify([...this.verdicts]));
-      this.unsaved = false;
-    } catch {
-      this.unsaved = true;
-      this.warn();
+  merge(records) {
+    const changes = new Map();
+    const sides = records.flatMap((record) => [{ ...record, rivals: [] }, ...record.rivals]);
+    for (const theirs of sides.flatMap(located)) {
+      const id = idOf(theirs);
+      const mine = changes.get(id) ?? this.records.get(id);
+      const kept = merged(mine, theirs);
+      if (kept !== mine) changes.set(id, kept);
     }
+    return this.commit([...changes]);
   },
 
-  // Also those on terms that are no longer on the page, or an excluded term would come back.
+  // One step for Undo. `edits` are pairs of a row and the fields to change.
+  edit(edits) {
+    const changes = new Map(edits.map(([row, change]) => {
+      const { term, language, key } = data.terms;
+      const before = this.of(row) ?? { ...BLANK, language: language[row], key: key[row] };
+      const seen = before.decision === "accepted" ? before.term : term[row];
+      const link = (change.decision ?? before.decision) === before.decision ? before.use_instead : "";
+      return [data.ids[row], revised(before, { term: seen, use_instead: link, ...change }, this.reviewer)];
+    }));
+    if (changes.size) this.history.push({ ...this.commit([...changes]), row: edits[0][0] });
+  },
+
+  // Only what was done since the page opened can be undone. Returns the step's first row.
+  undo() {
+    const step = this.history.pop();
+    if (step) this.revert(step);
+    return step?.row;
+  },
+
+  // What has changed again since is left. If a file may hold the step, a later record must overrule it.
+  revert({ time, changes }) {
+    const isInFile = Math.max(this.downloaded, storage.get("downloaded") ?? 0) >= time;
+    this.commit(changes.flatMap(([id, before, after]) => {
+      const now = this.records.get(id);
+      if (!now || contentOf(now) !== contentOf(after)) return [];
+      if (!isInFile) return [[id, before]];
+      const earlier = before ?? { ...BLANK, term: now.term, language: now.language, key: now.key };
+      return [[id, { ...revised(now, earlier, this.reviewer), rivals: earlier.rivals }]];
+    }));
+  },
+
+  // Both sides of an unsettled conflict are written, so that whatever reads the file names it too.
   download() {
-    // The apostrophe keeps a spreadsheet from running the cell as a formula.
-    const cell = (text) => `"${text.replace(/^(?='*[=+@-])/, "'").replaceAll('"', '""')}"`;
-    const lines = [...this.verdicts].map(([key, verdict]) => {
-      const gap = key.indexOf(" ");
-      return `${cell(key.slice(gap + 1))},${key.slice(0, gap)},${verdict === "approved" ? "accepted" : "rejected"}\r\n`;
-    });
-    const file = new Blob(["\ufeffterm,language,decision\r\n", ...lines], { type: "text/csv" });
+    const records = [...this.records.values()].sort((a, b) => Number(a.time > b.time) - Number(a.time < b.time));
+    const file = new Blob([csvOf(records.flatMap((record) => [record, ...record.rivals]))], { type: "text/csv" });
     Object.assign(element("a"), { href: URL.createObjectURL(file), download: "decisions.csv" }).click();
-    this.unsaved = false;
+    this.downloaded = Date.now();
+    storage.set("downloaded", this.downloaded);
+    this.commit(records.filter((record) => record.pending).map((record) => [idOf(record), { ...record, pending: 0 }]));
+  },
+
+  // How many records are in each state, and how many are `pending` and `absent` from the page.
+  tally() {
+    const counts = { approved: 0, rejected: 0, merged: 0, deprecated: 0, conflict: 0, "": 0, pending: 0, absent: 0 };
+    for (const record of this.records.values()) {
+      counts[stateOf(record)]++;
+      counts.pending += record.pending;
+    }
+    counts.absent = data.rows.slice(data.found).filter((row) => this.isListed(row)).length;
+    return counts;
   },
 };

@@ -3,45 +3,37 @@
 const MOST_LINKS = 16;
 
 const section = (title, ...body) => element("section", element("h3", title), ...body);
-const termLink = (row) =>
-  button(data.terms.accepted[row] ? "button.chip" : "button.chip.below", data.terms.term[row], () => goTo(row));
+const termLink = (row, text = decisions.spelling(row)) =>
+  button(data.terms.accepted[row] ? "button.chip" : "button.chip.below", text, () => goTo(row));
 
 async function drawDetail(row) {
-  const parts = row === undefined ? [element("p.soft", "No terms to show.")] : await partsOf(row);
+  const details = row !== undefined && (await detailsOf(row));
   if (row !== list.open) return; // The reviewer has moved on meanwhile.
-  byId("detail").replaceChildren(...parts.filter(Boolean));
-  byId("detail").scrollTop = 0;
+  const pane = byId("detail");
+  pane.replaceChildren(...(details ? partsOf(row, details) : [element("p.soft", "No terms to show.")]).filter(Boolean));
+  if (pane.dataset.row !== String(row)) pane.scrollTop = 0;
+  pane.dataset.row = row;
 }
 
-async function partsOf(row) {
-  const { contexts, definitions, moreDefinitions, equivalents, reasons, measures } = await detailsOf(row);
-  const { variants, abbreviations, expansions, frequency } = data.terms;
+function partsOf(row, details) {
+  const { reasons, measures } = details;
+  const { term, variants, abbreviations, expansions } = data.terms;
   const { inside, around } = nestedWith(row);
-  const forms = (title, all) =>
-    all.length > 0 && element("p", element("span.soft", `${title}: `), all.join(" · "));
+  const forms = (title, all) => all.length > 0 && element("p", element("span.soft", `${title}: `), all.join(" · "));
+  const links = (title, rows) => rows.length > 0 && section(title, linksOf(rows));
   return [
     ...headOf(row),
-    forms("Variants", variants[row]),
+    ...reviewOf(row),
+    forms("Variants", [term[row], ...variants[row]].filter((form) => form !== decisions.spelling(row))),
     forms("Abbreviation", abbreviations[row]),
     forms("Stands for", expansions[row]),
-    definitions && section(definitions.length > 1 ? "Definitions" : "Definition",
-      definitionOf(row, definitions[0]),
-      definitions.length > 1 && element("details",
-        element("summary.soft", counted(definitions.length - 1 + (moreDefinitions ?? 0), "other wording")),
-        definitions.slice(1).map((one) => definitionOf(row, one)),
-        moreDefinitions && element("p.soft", `An export has the remaining ${number(moreDefinitions)}.`))),
-    equivalents && section("Defined at the same provision",
-      element("div.beside", await Promise.all(equivalents.map(equivalentOf)))),
-    contexts
-      ? section(`In context · ${contexts.length} of ${number(frequency[row])}`,
-        contexts.map(([act, provision, before, match, after]) =>
-          quotation("figure", row, act, provision, before, element("mark", match), after)))
-      : section("In context", element("p.soft", data.hasContexts
-        ? "This result was made without occurrences."
-        : "This page was made without contexts and definitions.")),
-    linksOf("Contains", inside),
-    linksOf("Part of", around),
-    (reasons || measures) && section("Why it ranks here",
+    links("Merged into it, or deprecated in its favour", decisions.dependants(row)),
+    definitionsOf(row, details),
+    equivalentsOf(details),
+    row < data.found && contextsOf(row, details),
+    links("Contains", inside),
+    links("Part of", around),
+    (reasons || measures) && section("Why the method ranks it here",
       reasons && reasonsOf(reasons),
       measures && element("p.soft", measures.map(([name, value]) => `${name} ${value ?? "∞"}`).join(" · "))),
   ];
@@ -49,47 +41,60 @@ async function partsOf(row) {
 
 function headOf(row) {
   const own = (name) => data.terms[name][row];
-  const [verdict, change] = [decisions.of(row), data.changed.get(row)];
+  const [state, isFound] = [decisions.state(row), row < data.found];
+  const where = scope.document ? data.acts[scope.document.place] : counted(own("documents"), "document");
   const facts = [
-    `Rank ${number(own("rank"))}` + (own("list") < 0 ? "" : ` in ${data.acts[own("list")]}`),
+    `Rank ${number(own("rank"))}${own("list") < 0 ? "" : ` in ${data.acts[own("list")]}`}`,
     `score ${own("score") ?? "∞"}`,
-    `${counted(own("frequency"), "occurrence")} in ${counted(own("documents"), "document")}`,
+    `${counted(frequencyOf(row), "occurrence")} in ${where}`,
   ];
   const tags = [
-    own("accepted") ? "accepted by the method" : "below the method’s cut-off",
+    list.guest !== undefined && "outside your filters",
+    isFound && (own("accepted") ? "accepted by the method" : "below the method’s cut-off"),
     own("known") && "in your term base",
-    change && `${change.change}: ${number(change.before)} → ${number(change.after)}`,
+    own("change") && `${own("change")} in update ${own("changedIn")}`,
     KINDS[own("kind")],
     own("language"),
   ];
   return [
-    Object.assign(element("h2", own("term")), { lang: own("language") }),
-    element("p.soft", facts.join(" · ")),
-    element("div.chips",
-      verdict && element(`span.tag.${verdict}`, verdict), tags.map((tag) => tag && element("span.tag", tag))),
+    Object.assign(element("h2", decisions.spelling(row)), { lang: own("language") }),
+    element("p.soft", isFound ? facts.join(" · ") : "Not among the terms that this page was made with."),
+    element("div.chips", state && element(`span.tag.${state}`, state), tags.map((tag) => tag && element("span.tag", tag))),
   ];
 }
 
-function quotation(name, row, act, provision, ...text) {
-  return element(name,
-    Object.assign(element("blockquote", ...text), { lang: data.terms.language[row] }),
-    element("figcaption", [data.acts[act], provision].filter(Boolean).join(", ")));
+function reviewOf(row) {
+  const record = decisions.of(row);
+  if (!record || isBlank(record)) return [];
+  if (record.rivals.length) return [section("These decisions disagree. Choose the one to keep", choicesOf(row))];
+  const target = record.use_instead ? decisions.rowNamed(record.language, record.use_instead) : undefined;
+  const facts = [signatureOf(record), record.pending && "not downloaded"].filter(Boolean).join(" · ");
+  return [
+    record.use_instead && element("p", element("span.soft", record.decision === "deprecated" ? "Use instead: " : "Merged into: "),
+      target === undefined ? record.use_instead : termLink(target)),
+    record.note && element("p.note", element("span.soft", "Note: "), record.note),
+    element("p.soft", facts, " ", record.decision && button("button.link", "Mark as unreviewed", () => decide(""))),
+  ];
 }
 
-function definitionOf(row, [act, provision, text]) {
-  return quotation("figure.definition", row, act, provision, text);
+function contextsOf(row, { contexts = [] }) {
+  const shown = contexts.filter(([act]) => isInScope(act));
+  if (!shown.length && scope.document?.contexts.has(row)) shown.push(scope.document.contexts.get(row));
+  if (shown.length) {
+    return section(`In context · ${shown.length} of ${number(frequencyOf(row))}`,
+      shown.map(([act, provision, before, match, after]) =>
+        quotation("figure", data.terms.language[row], citation(act, provision), before, element("mark", match), after)));
+  }
+  let reason = "This result was made without occurrences.";
+  if (!data.hasContexts) reason = "This page was made without contexts and definitions.";
+  else if (contexts.length) reason = frequencyOf(row) ? "The page had no room for a context from this document." : "Not in this document.";
+  return section("In context", element("p.soft", reason));
 }
 
-async function equivalentOf(row) {
-  const { definitions } = await detailsOf(row);
-  return element("div", element("span.tag", data.terms.language[row]), " ", termLink(row),
-    definitions && definitionOf(row, definitions[0]));
-}
-
-function linksOf(title, rows) {
+function linksOf(rows) {
   const more = rows.length - MOST_LINKS;
-  return rows.length > 0 && section(title, element("div.chips",
-    rows.slice(0, MOST_LINKS).map(termLink), more > 0 && element("span.soft", `and ${number(more)} more`)));
+  return element("div.chips",
+    rows.slice(0, MOST_LINKS).map((row) => termLink(row)), more > 0 && element("span.soft", `and ${number(more)} more`));
 }
 
 function reasonsOf(reasons) {

@@ -13,9 +13,16 @@ function element(name, ...children) {
   return made;
 }
 
-function button(name, text, onclick) {
-  return Object.assign(element(name, text), { onclick });
+// The second click of a double click would act on whatever the first one brought up.
+const singleClick = (action) => (event) => {
+  if (event.detail < 2) action();
+};
+
+function button(name, text, action) {
+  return Object.assign(element(name, text), { type: "button", onclick: singleClick(action) });
 }
+
+const card = (title, ...body) => element("section.card", element("h3", title), ...body);
 
 function fill(name, share) {
   const made = element(name);
@@ -23,6 +30,19 @@ function fill(name, share) {
   return made;
 }
 
+// No text takes the warning away.
 function warn(text) {
-  Object.assign(byId("warning"), { textContent: text, hidden: false });
+  Object.assign(byId("warning"), { textContent: text, hidden: !text });
+}
+
+// Shows a message until it is answered or another on its topic replaces it. `actions` are by their labels.
+function notify(topic, text, actions = {}) {
+  byId(`notice-${topic}`)?.remove();
+  if (!text) return;
+  const buttons = Object.entries({ ...actions, Close: actions.Close ?? (() => {}) }).map(([label, action]) =>
+    button("button.button", label, () => {
+      notify(topic, "");
+      action();
+    }));
+  byId("notices").append(Object.assign(element("div", element("span", text), buttons), { id: `notice-${topic}` }));
 }

@@ -6,10 +6,23 @@ const TALLEST = 8e6; // Browsers cap an element's height, so a longer list scrol
 const list = {
   rows: [],
   at: 0,
+  // A term that is open though the filters leave it out.
+  guest: undefined,
   box: byId("list"),
+  firstDrawn: 0,
+  pointerY: null,
 
   get open() {
-    return this.rows[this.at];
+    return this.guest ?? this.rows[this.at];
+  },
+
+  get underPointer() {
+    if (this.pointerY === null) return undefined;
+    return this.rows[this.firstDrawn + Math.floor((this.pointerY - byId("rows").getBoundingClientRect().top) / ROW_HEIGHT)];
+  },
+
+  get rowsInView() {
+    return Math.max(1, Math.floor(this.box.clientHeight / ROW_HEIGHT) - 1);
   },
 
   show(rows) {
@@ -30,36 +43,42 @@ const list = {
     this.draw();
   },
 
+  // The lines are used again, or a click would be lost when the list is drawn between press and release.
   draw() {
     const top = Math.max(0, this.box.scrollTop * this.speed);
-    const first = Math.max(0, Math.floor(top / ROW_HEIGHT) - 5);
-    const shown = this.rows.slice(first, first + Math.ceil(this.box.clientHeight / ROW_HEIGHT) + 10);
-    byId("rows").style.transform = `translateY(${this.box.scrollTop - top + first * ROW_HEIGHT}px)`;
-    byId("rows").replaceChildren(...shown.map((row, at) => this.line(row, first + at)));
+    const first = (this.firstDrawn = Math.max(0, Math.floor(top / ROW_HEIGHT) - 5));
+    const shown = this.rows.slice(first, first + this.rowsInView + 12);
+    const lines = byId("rows");
+    lines.style.transform = `translateY(${this.box.scrollTop - top + first * ROW_HEIGHT}px)`;
+    while (lines.children.length > shown.length) lines.lastChild.remove();
+    while (lines.children.length < shown.length) lines.append(element("div"));
+    shown.forEach((row, at) => this.drawLine(lines.children[at], row, first + at));
     this.box.setAttribute("aria-activedescendant", `row-${this.at}`);
   },
 
-  line(row, at) {
-    const { term, rank, frequency, accepted, language, defined, known } = data.terms;
-    const verdict = decisions.of(row);
+  drawLine(line, row, at) {
+    const { rank, accepted, language, known, changedIn, change } = data.terms;
+    const state = decisions.state(row);
     const tags = [
       data.languages.length > 1 && language[row],
-      data.changed.get(row)?.change,
-      known[row] ? "known" : defined[row] && "defined",
+      (byId("since").value || changedIn[row] === data.updates[0]?.[0]) && change[row],
+      known[row] ? "known" : isDefined(row) && "defined",
     ];
-    const line = element(`div.row.${verdict ?? (accepted[row] ? "above" : "below")}`,
-      element("span.rank", number(rank[row])),
-      element("span.term", term[row]),
-      tags.map((tag) => tag && element("span.tag", tag)),
-      verdict && element(`span.tag.${verdict}`, verdict),
-      element("span.frequency", number(frequency[row])));
-    return Object.assign(line, {
+    const parts = element("div",
+      element("span.rank", row < data.found ? number(rank[row]) : "+"),
+      element("span.term", decisions.spelling(row)),
+      tags.map((tag) => tag && element(tag === language[row] ? "span.tag" : "span.tag.minor", tag)),
+      state && element(`span.tag.${state}`, state),
+      element("span.frequency", row < data.found && number(frequencyOf(row))));
+    if (!parts.isEqualNode(element("div", [...line.cloneNode(true).children]))) line.replaceChildren(...parts.children);
+    Object.assign(line, {
+      className: `row ${state || (accepted[row] ? "above" : "below")}`,
       id: `row-${at}`,
       role: "option",
-      ariaSelected: String(at === this.at),
+      ariaSelected: String(at === this.at && this.guest === undefined),
       ariaPosInSet: at + 1,
       ariaSetSize: this.rows.length,
-      onclick: () => select(at, true),
+      onclick: () => read(at),
     });
   },
 };

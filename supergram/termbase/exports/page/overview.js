@@ -3,8 +3,6 @@
 const CLOUD_TERMS = 60;
 const MOST_CHANGES = 20;
 
-const card = (title, ...body) => element("section.card", element("h3", title), ...body);
-
 function drawOverview() {
   const { totals, charts, method, version, rejected, setAside, updated } = data.summary;
   const figures = {
@@ -18,7 +16,7 @@ function drawOverview() {
     element("div.totals", Object.entries(figures).map(([name, label]) =>
       element("div.card", element("b", number(totals[name] ?? 0)), element("span.soft", label)))),
     updated && card(`What the update of ${updated} changed`, changeGroups()),
-    data.rows.length > 0 && card("The best terms", cloud(),
+    data.found > 0 && card("The best terms", cloud(),
       element("p.soft", "Size follows the logarithm of the occurrences. Blue terms are defined in the text.")),
     element("div.cards", charts.map(chart)),
     charts.length > 0 && element("p.soft", "Each bar counts all candidates. Its blue part is those that the method accepts."),
@@ -29,7 +27,7 @@ function drawOverview() {
 function cloud() {
   const { term, frequency, defined } = data.terms;
   const best = new Map();
-  for (const row of data.rows) if (best.size < CLOUD_TERMS && !best.has(term[row])) best.set(term[row], row);
+  for (const row of data.rows.slice(0, data.found)) if (best.size < CLOUD_TERMS && !best.has(term[row])) best.set(term[row], row);
   const rows = [...best.values()].sort((a, b) => term[a].localeCompare(term[b]));
   const sizes = rows.map((row) => Math.log(frequency[row]));
   const [least, most] = [Math.min(...sizes), Math.max(...sizes)];
