@@ -31,7 +31,7 @@ test-lowest: $(VENV)-lowest/.installed
 $(VENV)-lowest/.installed: setup.py requirements.txt
 	$(PYTHON) -m venv --clear $(VENV)-lowest
 	sed -E 's/>=([^,]*).*/==\1/' requirements.txt > $(VENV)-lowest/bounds.txt
-	$(VENV)-lowest/bin/pip install --quiet --constraint $(VENV)-lowest/bounds.txt --editable ".[dev]"
+	$(VENV)-lowest/bin/pip install --quiet --constraint $(VENV)-lowest/bounds.txt --editable ".[test]"
 	touch $@
 
 # Needs Chromium, Firefox, chromedriver and geckodriver on PATH, or `make browsers` first.

@@ -6,6 +6,13 @@ from setuptools import find_packages, setup
 HERE = Path(__file__).parent
 VERSION = re.search(r'VERSION = "(.+)"', (HERE / "supergram/model/version.py").read_text())[1]
 REQUIREMENTS = [line for line in (HERE / "requirements.txt").read_text().splitlines() if line[:1].isalpha()]
+TEST = [
+    *("hypothesis>=6.100", "pytest>=8", "pytest-xdist>=3"),
+    *("fpdf2>=2.8", "python-docx>=1.1", "reportlab>=4"),  # to make documents for the tests
+    *("rdflib>=7", "translate-toolkit>=3.13"),  # other people's readers of the exports
+    "setuptools>=68",
+    "scipy",  # an independent check of chi-squared
+]
 
 setup(
     name="supergram",
@@ -28,20 +35,8 @@ setup(
         "aws": ["apache-beam[aws]"],
         "gcp": ["apache-beam[gcp]"],
         "cloud-test": ["apache-beam[aws,gcp]", "hypothesis>=6.100", "moto[server]>=5", "pytest>=8"],
-        "dev": [
-            *(
-                "hypothesis>=6.100",
-                "import-linter>=2.7",
-                "mypy>=1.10",
-                "pytest>=8",
-                "pytest-xdist>=3",
-                "ruff>=0.6",
-            ),
-            *("fpdf2>=2.8", "python-docx>=1.1", "reportlab>=4"),  # to make documents for the tests
-            *("rdflib>=7", "translate-toolkit>=3.13"),  # other people's readers of the exports
-            "setuptools>=68",
-            "scipy",  # an independent check of chi-squared
-        ],
+        "test": TEST,
+        "dev": [*TEST, "import-linter>=2.7", "mypy>=1.10", "ruff>=0.6"],
         "browser": ["hypothesis>=6.100", "pytest>=8", "selenium>=4.51"],
         "bench": ["duckdb>=1.1", "gensim>=4.3", "mwparserfromhell>=0.6", "python-docx>=1.1", "reportlab>=4"],
     },

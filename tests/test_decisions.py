@@ -268,3 +268,8 @@ def review(folder, rounds, result_of):
                 term for row in csv.DictReader(file) for term in (row["term"], *row["synonyms"].split("; "))
             }
         assert held - {""} == set(approved.values()) - {None}
+
+
+def test_a_term_base_given_to_exclude_loses_its_deprecated_terms_too(decide):
+    base = decide("cold store,preferred", "grain silo,deprecated", header="term,status")
+    assert not {"cold store", "grain silo"} & by_term(supergram.extract(TEXT, exclude=base)).keys()

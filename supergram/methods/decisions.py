@@ -27,8 +27,8 @@ def decision_rows(paths: Path | Iterable[Path]) -> list[Row]:
     )
     rows = []
     for path in map(path_of, listed):
-        own = [(path, row) for row in read_list_rows(path) if row.decision is not None]
-        if not own:
+        own = [(path, row) for row in read_list_rows(path)]
+        if any(row.decision is None for _, row in own):
             raise UsageError(f"{path}: it has no `decision` column. Download the decisions from the report.")
         rows += own
     return rows

@@ -41,10 +41,14 @@ def user_terms_from(given: Any, name: str, method: str) -> UserTerms:
 
 
 def _read(paths: Iterable[str | os.PathLike[str]], name: str, method: str) -> dict[str, list[str]]:
-    rows = [(os.fspath(path), row) for path in paths for row in read_list_rows(path)]
-    # A term base may deprecate a form in one entry, and prefer it in another.
-    wanted = [row for _, row in rows if row.decision is None]
-    if decided := [(path, row) for path, row in rows if row.decision is not None]:
+    wanted, decided = [], []
+    for path in paths:
+        rows = read_list_rows(path)
+        if all(row.decision is not None for row in rows):
+            decided += [(os.fspath(path), row) for row in rows]
+        else:  # A term base, which may deprecate some of its terms.
+            wanted += [row for row in rows if row.decision is None or name == "exclude"]
+    if decided:
         from supergram.methods.decisions import merged
 
         decision = REJECTED if name == "exclude" else ACCEPTED
