@@ -141,7 +141,7 @@ def test_no_slip_makes_or_erases_a_decision(page, result):
     ActionChains(page.driver).double_click(page.find("#accept")).perform()
     page.shows("#progress", "1 approved · 0 rejected")
     page.open()
-    page.press("r", "u", "u", "u")
+    page.press("k", "r", "u", "u", "u")
     assert page.downloaded("term", "decision") == [(first, "accepted")]
 
     # An undone decision that a file already has needs a later row to overrule it.
@@ -183,6 +183,8 @@ def test_edits_reach_the_export(page, result):
     entries = exported(result, page.browser.downloads / "decisions.csv")
     assert sorted(entries) == ["Harbour Levy", "grazing permit", "tide table", "vessel"]
     assert entries["Harbour Levy"]["definition"] == "What a ship owes."
+    page.open(result, decisions=page.browser.downloads / "decisions.csv")
+    page.shows("#progress", "4 approved · 0 rejected · 1 merged · 1 deprecated")
 
 
 def test_a_whole_list_is_decided_and_undone_in_one_step(page, result):

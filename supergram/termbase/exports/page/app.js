@@ -111,8 +111,8 @@ async function start() {
   }
   connectControls();
   connectWindow();
+  afterChange(() => list.rows.findIndex((row) => !decisions.state(row)));
   offerEarlierReviews();
-  afterChange();
 }
 
 start().catch((error) => warn(`This page could not open. It needs a browser from 2023 or later. (${error})`));

@@ -78,7 +78,13 @@ const decisions = {
   merge(records) {
     const changes = new Map();
     const sides = records.flatMap((record) => [{ ...record, rivals: [] }, ...record.rivals]);
-    for (const theirs of sides.flatMap(located)) {
+    // A term that the page lacks may come with its key from one place, and without it from another.
+    const spelled = (record) => idOf({ ...record, key: "" });
+    const keys = new Map([...this.records.values()].map((record) => [spelled(record), record.key]));
+    for (const side of sides.flatMap(located)) {
+      const isFound = data.rowById.get(idOf(side)) < data.found;
+      const theirs = isFound ? side : { ...side, key: keys.get(spelled(side)) ?? side.key };
+      keys.set(spelled(side), theirs.key);
       const id = idOf(theirs);
       const mine = changes.get(id) ?? this.records.get(id);
       const kept = merged(mine, theirs);

@@ -41,10 +41,9 @@ async function editOpenTerm(field = "headword", relation = "") {
   if (row === undefined) return;
   const record = decisions.of(row) ?? BLANK;
   const found = definitionsInScope(await detailsOf(row))[0]?.[0] ?? "";
-  const state = decisions.state(row);
   const shown = {
     headword: decisions.spelling(row), definition: record.definition || found, note: record.note,
-    state: relation || (state === "conflict" ? "" : state), target: record.use_instead,
+    state: relation || stateOf({ ...record, rivals: [] }), target: record.use_instead,
   };
   const { elements } = byId("editor").querySelector("form");
   byId("target").oninput = () => suggestTargets(row);

@@ -10,7 +10,7 @@ function takeIn(records, source) {
     afterChange();
   };
   const text = `${source}: ${counted(records.length, "decision")} read, ${counted(step.changes.length, "term")} changed.`;
-  notify("load", text + (absent ? ` This page lacks ${number(absent)} of them, which are kept too.` : ""),
+  notify("load", text + (absent ? ` Those that this page lacks (${number(absent)}) are kept too.` : ""),
     step.changes.length ? { "Take back": undoLoad } : {});
   afterChange();
 }
@@ -41,7 +41,7 @@ function earlierReviews() {
     });
     const here = records.filter((record) => located(record)[0].key).length;
     const examples = records.slice(0, 3).map(({ term }) => `“${term}”`).join(", ");
-    const text = `An earlier version of ${decodeURIComponent(path)} kept ${counted(records.length, "decision")} in this browser, ` +
+    const text = `An earlier version of ${path.replaceAll("%20", " ")} kept ${counted(records.length, "decision")} in this browser, ` +
       `such as on ${examples}. This page has ${number(here)} of those terms.`;
     const answer = () => storage.set(`answered:${path}`, records.length);
     const takeOver = () => {

@@ -49,6 +49,7 @@ function visit(place) {
 
 function showView(view) {
   if (view !== document.body.dataset.view) visit({ view });
+  if (view === "terms") list.box.focus();
 }
 
 function goTo(row) {
