@@ -57,7 +57,7 @@ def packs_of(
     definitions = definitions_by_row(result, rows, forms, places, provisions)
     documents, per_pack = holdings.result(), len(names) // _MOST_DOCUMENT_PACKS + 1
     for row, wordings in definitions.items() if documents else ():
-        for place in {place for _, own in wordings for place, _ in own}:
+        for place in {place for wording in wordings for place, _ in wording.places}:
             documents[place]["defined"].append(row)
     for start in range(0, len(documents), per_pack):
         yield f"documents-{start // per_pack}", documents[start : start + per_pack]

@@ -1,14 +1,22 @@
 """The definitions and equivalents of the review page. Documents are given by their places among the acts."""
 
 from collections import defaultdict
-from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from supergram.legal.glossary.definition_body import definition_body
 from supergram.store.tables import Tables
 from supergram.termbase.exports.concepts import as_defined, equivalent_definitions
 from supergram.termbase.exports.entries import Entry, Forms
 
 Place = tuple[int, str | None]  # A document and a provision.
+
+
+class Wording(NamedTuple):
+    """`body` is the definition as an export gives it, which is what the reviewer corrects."""
+
+    text: str
+    places: list[Place]
+    body: str
 
 
 class Equivalent(NamedTuple):
@@ -59,25 +67,24 @@ def definitions_by_row(
     forms: Forms,
     places: dict[str, int],
     provisions: dict[int, list[Provision]],
-) -> dict[int, list[tuple[str, list[Place]]]]:
-    """Each wording with its places. First comes that of the term's first provision with equivalents."""
-
-    def ordered(row: int, found: list[tuple[bool, Place, str]]) -> Iterator[tuple[Place, str]]:
-        first = provisions[row][0][:2] if row in provisions else None
-        return (one[1:] for one in sorted(found, key=lambda one: (one[1] != first, one[0])))
-
+) -> dict[int, list[Wording]]:
+    """That of a term's first provision with equivalents comes first, and those that refer elsewhere last."""
     found = defaultdict(list)
     for own in result.definitions.to_pylist():
-        place = places[own["document"]], own["provision"]
         for entry in forms.find(own["language"], own["term"], own["document"]):
-            found[rows[entry]].append((own["refers_elsewhere"], place, own["definition"]))
-    return {row: _by_wording(ordered(row, own)) for row, own in found.items()}
+            found[rows[entry]].append(((places[own["document"]], own["provision"]), own))
+    return {
+        row: _wordings(own, provisions[row][0][:2] if row in provisions else None)
+        for row, own in found.items()
+    }
 
 
-def _by_wording(definitions: Iterator[tuple[Place, str]]) -> list[tuple[str, list[Place]]]:
-    wordings: dict[str, tuple[str, list[Place]]] = {}
-    for place, text in definitions:
-        own = wordings.setdefault(text.rstrip(".;, "), (text, []))[1]
-        if place not in own:
-            own.append(place)
+def _wordings(definitions: list[tuple[Place, dict[str, Any]]], first: Place | None) -> list[Wording]:
+    wordings: dict[str, Wording] = {}
+    for place, own in sorted(definitions, key=lambda one: (one[0] != first, one[1]["refers_elsewhere"])):
+        text = own["definition"]
+        if (key := text.rstrip(".;, ")) not in wordings:
+            wordings[key] = Wording(text, [], definition_body(text, own["term"], own["language"]))
+        if place not in wordings[key].places:
+            wordings[key].places.append(place)
     return list(wordings.values())

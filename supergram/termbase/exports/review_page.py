@@ -20,7 +20,7 @@ _MOST_TERMS = 50_000
 _SCRIPTS = (
     *("dom", "data", "records", "decision_file", "storage", "mirror", "decisions", "loading", "filters"),
     *("ranking", "list", "definitions", "detail", "editing", "ledger", "abbreviations", "overview"),
-    *("navigation", "keys", "app"),
+    *("nesting", "navigation", "keys", "app"),
 )
 
 

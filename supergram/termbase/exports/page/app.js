@@ -2,7 +2,7 @@
 
 function relist() {
   list.show(filteredRows());
-  const total = data.rows.filter((row) => decisions.isListed(row)).length;
+  const total = data.found + decisions.absentRows().length;
   const isPartial = scope.document && data.indexed && data.indexed < data.found;
   byId("count").textContent = (list.rows.length < total ? `${number(list.rows.length)} of ` : "") +
     (isPartial ? `the best ${counted(data.indexed, "term")}` : counted(total, "term"));
@@ -24,7 +24,7 @@ function afterChange(place) {
   else if (guest !== undefined || list.rows.includes(open)) openRow(open);
   else select(list.at);
   showProgress();
-  ranking.learn();
+  requestAnimationFrame(() => setTimeout(() => ranking.learn())); // Once the change shows.
 }
 
 function decide(decision) {
@@ -103,6 +103,7 @@ async function start() {
   setUpFilters();
   decisions.load();
   await mirror.takeIn();
+  if (decisions.records.size) mirror.renew(); // The last sitting may have ended before its copy was made.
   decisions.merge(data.decisions.map((record) => ({ ...BLANK, ...record })));
   const total = data.summary.totals.terms;
   if (total > data.found) {

@@ -37,7 +37,7 @@ const searchWords = (text) => folded(text).split(/\s+/).filter(Boolean);
 const idOf = ({ language, key, term }) => `${language} ${key || `~${comparable(term)}`}`;
 
 async function loadData() {
-  Object.assign(data, await pack("core"), { rows: [], ids: [], searched: [], rowById: new Map() });
+  Object.assign(data, await pack("core"), { rows: [], ids: [], firstRows: [], searched: [], rowById: new Map() });
   data.found = data.terms.term.length;
   for (let row = 0; row < data.found; row++) indexRow(row);
   data.languages = [...new Set(data.terms.language)].sort();
@@ -50,6 +50,7 @@ function indexRow(row) {
   data.ids.push(id);
   data.searched.push(folded([term[row], ...variants[row], ...abbreviations[row], ...expansions[row]].join("\n")));
   if (!data.rowById.has(id)) data.rowById.set(id, row);
+  data.firstRows.push(data.rowById.get(id)); // A term has a row in the list of each document that holds it.
 }
 
 function addRow({ term, language, key }) {
@@ -91,25 +92,4 @@ async function documentAt(place) {
     contexts: new Map(own.contexts.map(([row, ...context]) => [row, [place, ...context]])),
     defined: new Set(own.defined),
   };
-}
-
-// The terms of the same list that are inside this one, and those that it is inside, by whole words.
-function nestedWith(row) {
-  const { term, variants, language, list } = data.terms;
-  const spaced = (at) => ` ${[term[at], ...variants[at]].join(" \n ").toLowerCase().replace(/['’]/g, "' ")} `;
-  data.spaced ??= data.rows.slice(0, data.found).map(spaced);
-  const forms = spaced(row).split("\n");
-  const runs = forms.flatMap((form) => {
-    const words = form.trim().split(" ");
-    return words.flatMap((_, from) => words.slice(from).map((_word, more) => words.slice(from, from + more + 1).join(" ")));
-  });
-  const parts = new Set(runs.map((run) => ` ${run} `).filter((run) => !forms.includes(run)));
-  data.spacedForms ??= data.spaced.map((all) => all.split("\n"));
-  const [inside, around] = [[], []];
-  data.spacedForms.forEach((others, at) => {
-    if (at === row || language[at] !== language[row] || list[at] !== list[row]) return;
-    if (others.some((other) => parts.has(other))) inside.push(at);
-    else if (forms.some((form) => data.spaced[at].includes(form))) around.push(at);
-  });
-  return { inside, around };
 }

@@ -2,12 +2,13 @@
 
 const decisions = {
   records: new Map(),
+  byFirstRow: [], // The same records, where a pass over all rows finds them quickly.
   history: [],
   reviewer: "",
   downloaded: 0,
 
   of(row) {
-    return this.records.get(data.ids[row]);
+    return this.byFirstRow[data.firstRows[row]];
   },
 
   state(row) {
@@ -23,6 +24,10 @@ const decisions = {
   // A term that the result lacks is listed while there is something to say of it.
   isListed(row) {
     return row < data.found || !isBlank(this.of(row) ?? BLANK);
+  },
+
+  absentRows() {
+    return data.rows.slice(data.found).filter((row) => this.isListed(row));
   },
 
   // The row that a spelling means, be it the reviewer's or the result's.
@@ -47,6 +52,7 @@ const decisions = {
   },
 
   load() {
+    this.byFirstRow = data.rows.map(() => undefined);
     this.reviewer = storage.get("reviewer") ?? "";
     storage.set("reviewer", this.reviewer); // Warns at once if nothing can be saved.
     const stored = [...storage.read()];
@@ -63,6 +69,7 @@ const decisions = {
       if (record) this.records.set(id, record);
       else this.records.delete(id);
       if (record && !data.rowById.has(id)) addRow(record);
+      if (data.rowById.has(id)) this.byFirstRow[data.rowById.get(id)] = record;
     }
   },
 
@@ -141,7 +148,7 @@ const decisions = {
       counts[stateOf(record)]++;
       counts.pending += record.pending;
     }
-    counts.absent = data.rows.slice(data.found).filter((row) => this.isListed(row)).length;
+    counts.absent = this.absentRows().length;
     return counts;
   },
 };

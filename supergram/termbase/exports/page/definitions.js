@@ -11,7 +11,9 @@ const isInScope = (act) => !scope.document || scope.document.place === act;
 
 // Each wording with the places that have it, of the chosen document if there is one.
 function definitionsInScope({ definitions = [] }) {
-  return definitions.map(([text, places]) => [text, places.filter(([act]) => isInScope(act))]).filter(([, places]) => places.length);
+  return definitions
+    .map(([text, places, body]) => [text, places.filter(([act]) => isInScope(act)), body])
+    .filter(([, places]) => places.length);
 }
 
 function definitionOf(language, text, source) {

@@ -18,7 +18,7 @@ async function drawDetail(row) {
 function partsOf(row, details) {
   const { reasons, measures } = details;
   const { term, variants, abbreviations, expansions } = data.terms;
-  const { inside, around } = nestedWith(row);
+  const { inside, around } = nesting.of(row);
   const forms = (title, all) => all.length > 0 && element("p", element("span.soft", `${title}: `), all.join(" · "));
   const links = (title, rows) => rows.length > 0 && section(title, linksOf(rows));
   return [

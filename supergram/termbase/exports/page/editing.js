@@ -40,7 +40,7 @@ async function editOpenTerm(field = "headword", relation = "") {
   const row = list.open;
   if (row === undefined) return;
   const record = decisions.of(row) ?? BLANK;
-  const found = definitionsInScope(await detailsOf(row))[0]?.[0] ?? "";
+  const found = definitionsInScope(await detailsOf(row))[0]?.[2] ?? "";
   const shown = {
     headword: decisions.spelling(row), definition: record.definition || found, note: record.note,
     state: relation || stateOf({ ...record, rivals: [] }), target: record.use_instead,

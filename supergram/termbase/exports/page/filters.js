@@ -87,7 +87,8 @@ function filteredRows() {
   if (scope.document) tests.push((row) => scope.document.counts.has(row));
   tests.push(...words.map((word) => (row) => searchedIn(row).includes(word)));
   const sort = byId("sort").value;
-  const rows = ordered(sort).filter((row) => decisions.isListed(row) && tests.every((test) => test(row)));
+  if (data.rows.length > data.found) tests.push((row) => decisions.isListed(row));
+  const rows = tests.reduce((left, test) => left.filter(test), ordered(sort));
   if (sort || !words.length) return rows;
   // The very term that was typed comes before those that merely hold it.
   const typed = `\n${words.join(" ")}\n`;

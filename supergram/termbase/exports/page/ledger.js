@@ -35,7 +35,7 @@ function drawLedger({ absent, conflict, pending } = decisions.tally()) {
       pending ? listing(`List the ${number(pending)} not downloaded`, "pending") : element("p.soft", "Nothing waits to be downloaded.")),
     absent > 0 && card(`${counted(absent, "term")} that this page lacks`,
       element("p.soft", "They were added, excluded or left out, or are no longer found. Their decisions stay in every download."),
-      linksOf(data.rows.slice(data.found).filter((row) => decisions.isListed(row))),
+      linksOf(decisions.absentRows()),
       element("p", listing("List them", "absent"))),
     earlier.length > 0 && card("Kept by an earlier version",
       earlier.map(({ text, takeOver }) => element("p", text, " ", button("button.button", "Take them over", takeOver))))));

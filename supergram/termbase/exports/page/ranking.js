@@ -63,19 +63,24 @@ const ranking = {
     this.best = best;
     if (byId("sort").value) return;
     const isFree = new Uint8Array(data.rows.length);
-    if (!byId("search").value) for (const row of list.rows.slice(list.at + 1)) isFree[row] = 1;
+    if (!byId("search").value) for (let at = list.at + 1; at < list.rows.length; at++) isFree[list.rows[at]] = 1;
     for (const row of [list.open, list.underPointer]) isFree[row] = 0;
     this.arrange((row) => isFree[row]);
     list.show(filteredRows());
     list.draw();
+    detailsOf(list.rows[list.at + 1] ?? 0); // Unpacks the next term while this one is read.
   },
 
   arrange(isFree = () => true) {
     if (!this.best) return;
     const moves = new Uint8Array(data.rows.length);
     for (let row = 0; row < data.found; row++) moves[row] = isFree(row) && !decisions.state(row);
-    const queue = this.best.filter((row) => moves[row]);
+    const { best } = this;
     let next = 0;
-    this.rows = this.order().map((row) => (moves[row] ? queue[next++] : row));
+    this.rows = this.order().map((row) => {
+      if (!moves[row]) return row;
+      while (!moves[best[next]]) next++;
+      return best[next++];
+    });
   },
 };
