@@ -16,9 +16,9 @@ const decisions = {
   },
 
   // As an export spells it. An approved term keeps the spelling that was approved.
-  spelling(row, otherwise = data.terms.term[row]) {
+  spelling(row) {
     const record = this.of(row);
-    return record?.headword || (record?.decision === "accepted" ? record.term : otherwise);
+    return record?.headword || (record?.decision === "accepted" ? record.term : data.terms.term[row]);
   },
 
   // A term that the result lacks is listed while there is something to say of it.

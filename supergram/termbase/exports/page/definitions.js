@@ -49,7 +49,7 @@ function equivalentsOf({ equivalents = [] }) {
     element("p.soft", citation(act, provision)),
     element("div.beside", others.map(([language, term, row, place, where, text]) => element("div",
       element("span.tag", language), " ",
-      row === null ? element("span.chip", term) : termLink(row, decisions.spelling(row, term)),
+      row === null ? element("span.chip", term) : termLink(row),
       text && definitionOf(language, text, citation(place, where)))))));
   return cards.length > 0 && section("Defined at the same provision", cards[0],
     cards.length > 1 && element("details", element("summary.soft", counted(cards.length - 1, "other provision")), cards.slice(1)));

@@ -3,8 +3,8 @@
 const MOST_LINKS = 16;
 
 const section = (title, ...body) => element("section", element("h3", title), ...body);
-const termLink = (row, text = decisions.spelling(row)) =>
-  button(data.terms.accepted[row] ? "button.chip" : "button.chip.below", text, () => goTo(row));
+const termLink = (row) =>
+  button(data.terms.accepted[row] ? "button.chip" : "button.chip.below", decisions.spelling(row), () => goTo(row));
 
 async function drawDetail(row) {
   const details = row !== undefined && (await detailsOf(row));
