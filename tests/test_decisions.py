@@ -74,8 +74,11 @@ def test_the_later_decision_wins_whatever_the_headword_and_the_order_of_the_file
     assert export(result, "term", decisions=[later, earlier]) == ["seed lot"]
 
 
-def test_without_times_a_conflict_is_named(result, decide, export):
-    files = decide("competent authorities,en,accepted"), decide("competent authority,en,rejected")
+@pytest.mark.parametrize("time", ["", "2031-01-01"])
+def test_where_neither_is_later_a_conflict_is_named(result, decide, export, time):
+    files = [
+        decide(f"competent {row},,,,,,{time}") for row in ("authorities,en,accepted", "authority,en,rejected")
+    ]
     with pytest.raises(
         supergram.SupergramError, match=r"“competent authorities” is accepted in .*0\.csv, and"
     ):

@@ -35,7 +35,7 @@ def decision_rows(paths: Path | Iterable[Path]) -> list[Row]:
 
 
 def merged(rows: Sequence[Row], method_name: str) -> list[Decision]:
-    """Each with its `key`. Of two rows for one term the later wins, and without times they must agree."""
+    """Each with its `key`. Of two rows for one term the later wins, and where none is later they must agree."""
     by_term: dict[tuple[str | None, str], list[Row]] = defaultdict(list)
     for (path, row), key in zip(rows, keys_of_terms([row for _, row in rows]), strict=True):
         by_term[row.language, key].append((path, row._replace(key=key)))
@@ -62,7 +62,7 @@ def _latest(rows: list[Row]) -> Decision:
     timed = sorted((row.time, at) for at, (_, row) in enumerate(rows) if row.time)
     untimed = [(path, row) for path, row in rows if not row.time and row.decision]
     path, latest = rows[timed[-1][1]] if timed else (untimed or rows)[-1]
-    for other_path, other in untimed:
+    for other_path, other in [*untimed, *(one for one in rows if one[1].time and one[1].time == latest.time)]:
         if other.decision != latest.decision:
             raise UsageError(
                 f"Conflict: “{other.term}” is {other.decision} in {other_path}, and “{latest.term}” is "
