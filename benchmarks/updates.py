@@ -46,7 +46,7 @@ def main() -> None:
                 - start_up
             )
             rows.append([f"`{method}`", f"{rebuild:.1f}", f"{update:.1f}", f"{update / rebuild:.0%}"])
-    print(markdown.table(["Method", "Rebuild, CPU s", "Update, CPU s", "FileGroup"], rows))
+    print(markdown.table(["Method", "Rebuild, CPU s", "Update, CPU s", "Share"], rows))
 
 
 if __name__ == "__main__":

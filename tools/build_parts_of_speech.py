@@ -279,7 +279,7 @@ def possible_readings(language: str, words: list[str]) -> dict[str, set[Reading]
 def apportion(
     readings: dict[str, set[Reading]], frequencies: dict[str, float]
 ) -> dict[str, dict[Reading, float]]:
-    """FileGroup each word's frequency among its readings, by expectation maximisation.
+    """Share each word's frequency among its readings, by expectation maximisation.
 
     frequency = sum of (weight of the lemma) * (weight of the ending). So a form that is far commoner
     than the rest of its verb's paradigm goes to the noun that is spelt alike.

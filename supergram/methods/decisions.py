@@ -35,7 +35,7 @@ def decision_rows(paths: Path | Iterable[Path]) -> list[Row]:
 
 
 def merged(rows: Sequence[Row], method_name: str) -> list[Decision]:
-    """Each with its `key`. Of two rows for one term the later wins, and where none is later they must agree."""
+    """Each with its `key`. Of a term's rows the latest wins, and where none is later they must agree."""
     by_term: dict[tuple[str | None, str], list[Row]] = defaultdict(list)
     for (path, row), key in zip(rows, keys_of_terms([row for _, row in rows]), strict=True):
         by_term[row.language, key].append((path, row._replace(key=key)))

@@ -51,33 +51,32 @@ def first_occurrences(result: Tables, terms: pa.Table, count: int) -> tuple[Coun
 
 def numbered_occurrences(result: Tables, terms: pa.Table, names: pa.Array) -> Iterator[Counts]:
     """Chunk by chunk, four rows: the place in `terms`, the document's place in `names`, start and end."""
+    languages, spellings = terms["language"].unique(), terms["term"].unique()
     by_document = terms["document"].null_count < len(terms)
-    columns = ["language", "term", *["document"] * by_document]
-    wanted = {
-        key: row for row, key in enumerate(zip(*(terms[name].to_pylist() for name in columns), strict=True))
-    }
-    spellings = terms["term"].unique()
-    rows_by_language = {
-        code: np.array([*(wanted.get((code, term), -1) for term in spellings.to_pylist()), -1])
-        for code in terms["language"].unique().to_pylist()
-    }
-    for chunk in result.chunks("occurrences"):
-        spelling, document = _places(chunk["term"], spellings), _places(chunk["document"], names)
-        rows = np.full(len(chunk), -1)
-        if by_document:
-            chosen = np.flatnonzero(spelling >= 0)
-            keys = zip(*(chunk[name].take(chosen).to_pylist() for name in columns), strict=True)
-            rows[chosen] = [wanted.get(key, -1) for key in keys]
-        else:
-            language = _places(chunk["language"], pa.array(list(rows_by_language), pa.string()))
-            for at, own in enumerate(rows_by_language.values()):
-                rows = np.where(language == at, own[spelling], rows)
-        yield np.stack([rows, document, chunk["start"], chunk["end"]])[:, rows >= 0]
+
+    def numbers(rows: pa.Table, documents: Counts) -> Counts:
+        """One for each list and term. It is negative for a language or a term that is not wanted."""
+        language, spelling = _places(rows["language"], languages), _places(rows["term"], spellings)
+        number = np.where(
+            (language < 0) | (spelling < 0), -1, spelling.astype(np.int64) * len(languages) + language
+        )
+        return number * (len(names) + 1) + documents + 1 if by_document else number
+
+    wanted = numbers(terms, _places(terms["document"], names)) if len(terms) else np.zeros(0, np.int64)
+    order = np.argsort(wanted)
+    for chunk in result.chunks("occurrences") if len(terms) else ():
+        document = _places(chunk["document"], names)
+        found = numbers(chunk, document)
+        hits = np.flatnonzero(np.isin(found, wanted))
+        rows = order[np.searchsorted(wanted, found[hits], sorter=order)]
+        yield np.stack([rows, document[hits], chunk["start"].to_numpy()[hits], chunk["end"].to_numpy()[hits]])
 
 
-def _places(encoded: pa.ChunkedArray, among: pa.Array) -> Counts:
-    """Where each value of a dictionary-encoded column is among some strings, or -1."""
-    column = encoded.unify_dictionaries().combine_chunks()
+def _places(strings: pa.ChunkedArray, among: pa.Array) -> Counts:
+    """Where each value of a column is among some strings, or -1. Each distinct one is looked up once."""
+    if not pa.types.is_dictionary(strings.type):
+        return pc.index_in(strings, among).fill_null(-1).to_numpy()
+    column = strings.unify_dictionaries().combine_chunks()
     return pc.index_in(column.dictionary, among).fill_null(-1).to_numpy()[column.indices.to_numpy()]
 
 

@@ -46,13 +46,15 @@ def _find_contexts(result: Tables, meanings: list[Entry], width: int) -> None:
     """Each in the act that gives it."""
     if not meanings:
         return
-    places = [
-        {"language": one.language, "term": one.listed_as or one.term, "document": one.definitions[0].document}
-        for one in meanings
-    ]
-    rows, occurrences = first_occurrences(result, pa.Table.from_pylist(places), 2)
+    by_place = defaultdict(list)
+    for one in meanings:
+        by_place[one.language, one.listed_as or one.term, one.definitions[0].document].append(one)
+    places = pa.table(list(zip(*by_place, strict=True)), ["language", "term", "document"])
+    rows, occurrences = first_occurrences(result, places, 2)
+    sharing = list(by_place.values())
     for row, context in zip(rows.tolist(), contexts_of(result, occurrences, width), strict=True):
-        meanings[row].contexts.append(context)
+        for one in sharing[row]:
+            one.contexts.append(context)
 
 
 def _meanings(entry: Entry, acts: dict[str, str], ages: dict[str, tuple[str, str]]) -> Iterator[Entry]:
