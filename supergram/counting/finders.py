@@ -89,7 +89,7 @@ class PhraseFinder:
 
 @dataclass(frozen=True)
 class LiteralFinder:
-    """Finds phrases of any tokens at all, word for word. `words` and `owners` are by token of a phrase."""
+    """Finds phrases of any tokens at all, key for key. `words` and `owners` are by token of a phrase."""
 
     phrases: PhraseFinder
     words: Keys
@@ -106,12 +106,12 @@ class LiteralFinder:
     def matches(self, within: Content) -> Matches:
         """In tokens. Such phrases are rare, so it looks only at the words of those that could be here."""
         segment = within.segment
-        vocabulary = KeyIndex(segment.vocabulary.hashes)
+        vocabulary = KeyIndex(within.form_keys)
         found = vocabulary.find(self.words)
         lacks_a_word = np.bincount(self.owners, found == ABSENT) > 0
         roles = np.full(len(vocabulary), BREAK, np.uint8)
         roles[found[~lacks_a_word[self.owners]]] = CONTENT
-        content = Content(segment, segment.vocabulary.hashes, roles.take(vocabulary.groups), within.lists)
+        content = Content(segment, within.form_keys, roles.take(vocabulary.groups), within.lists)
         return self.phrases.matches(content).in_tokens(content)
 
 

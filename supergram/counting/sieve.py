@@ -15,7 +15,7 @@ from supergram.arrays.types import Bytes, Keys, Mask, WritableBytes
 from supergram.counting.lists import Lists
 from supergram.counting.passes import Pass, bytes_in
 from supergram.counting.tally import rows_by_shard
-from supergram.counting.windows import NO_WINDOWS, Content, Windows
+from supergram.counting.windows import NO_WINDOWS, Content, Spans, Windows
 
 FULL = 255
 _LEAST_BITS, _MOST_BITS = 12, 30
@@ -26,7 +26,7 @@ class Sieve(NamedTuple):
 
     bitmap: Bytes
 
-    def passes(self, windows: Windows) -> Mask:
+    def passes(self, windows: Windows | Spans) -> Mask:
         return _passes(self.bitmap, _counter_bits(len(self.bitmap) * 8), windows.keys)
 
 
@@ -85,17 +85,17 @@ class SieveNgrams(Pass[Sieve | None]):
     def scan(self, content: Content) -> Iterator[tuple[int, _Counts]]:
         if self._threshold == 1:
             return
-        _, *levels = content.windows(self.longest)
-        keys, amounts = self.amounts(content, levels or [NO_WINDOWS])
+        keys, amounts = self.amounts(content)
         # Words per counter can grow with the threshold before rare n-grams pass by sharing one.
         wanted = int(self.lists.words.sum()) * 8 // min(self._threshold, 12)
         bits, shard_count = min(max(_counter_bits(wanted), _LEAST_BITS), _MOST_BITS), self.lists.shard_count
         for shard, rows in enumerate(rows_by_shard(keys, shard_count)):
             yield shard, _Counts(bits, (1 << bits) // shard_count, amounts[rows], keys[rows])
 
-    def amounts(self, content: Content, levels: list[Windows]) -> tuple[Keys, Bytes]:
+    def amounts(self, content: Content) -> tuple[Keys, Bytes]:
         """Some keys, and what each adds to its counter."""
-        keys = np.concatenate([windows.keys for windows in levels])
+        _, *levels = content.windows(self.longest)
+        keys = np.concatenate([windows.keys for windows in levels or [NO_WINDOWS]])
         return keys, np.ones(len(keys), np.uint8)
 
     def prune(self, total: Bytes) -> Bytes:

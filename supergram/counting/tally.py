@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from supergram.arrays.kernel import kernel
 from supergram.arrays.keys import KeyIndex
 from supergram.arrays.types import Counts, Indices, Keys, Mask
-from supergram.counting.windows import Content, Windows
+from supergram.counting.windows import Content, Spans, Windows
 
 _LEAST_ROWS_TO_MERGE = 100_000
 
@@ -100,17 +100,17 @@ def rows_by_shard(keys: Keys, count: int) -> list[Counts | slice]:
     return list(np.split(order, bounds[1:-1]))
 
 
-def count_windows(
-    content: Content, levels: Sequence[Windows], part_thresholds: Counts | None = None, **sums: Counts
-) -> Tally:
-    """The frequency and documents of each distinct window. `sums` hold a value for each window.
-
-    With `part_thresholds`, `nominated` counts the parts in which it reaches that part's own.
-    """
+def count_windows(content: Content, levels: Sequence[Windows], **sums: Counts) -> Tally:
+    """The frequency and documents of each distinct window. `sums` hold a value for each window."""
     positions = np.concatenate([windows.positions for windows in levels])
     lengths = np.repeat(np.array([w.length for w in levels], np.uint8), [len(w.keys) for w in levels])
-    index = KeyIndex(np.concatenate([windows.keys for windows in levels]))
-    parts = content.parts.take(positions)
+    spans = Spans(positions, lengths, np.concatenate([windows.keys for windows in levels]))
+    return count_spans(content, spans, None, **sums)
+
+
+def count_spans(content: Content, spans: Spans, part_thresholds: Counts | None, **sums: Counts) -> Tally:
+    """With `part_thresholds`, `nominated` counts the parts in which a window reaches that part's own."""
+    index, parts = KeyIndex(spans.keys), content.parts.take(spans.positions)
     totals = dict(
         zip(("frequency", "documents"), count_in_documents(index.groups, parts, len(index)), strict=True)
     )
@@ -119,7 +119,7 @@ def count_windows(
     return Tally(
         index.distinct.copy(),
         totals | {name: index.sum(values) for name, values in sums.items()},
-        samples_at(content, positions.take(index.firsts), lengths.take(index.firsts)),
+        samples_at(content, spans.positions.take(index.firsts), spans.lengths.take(index.firsts)),
         content.segment.owner,
     )
 

@@ -38,6 +38,14 @@ class Windows(NamedTuple):
         return Windows(self.length, *_keep(self.positions, self.keys, kept))
 
 
+class Spans(NamedTuple):
+    """Windows of any lengths. Those with one key come in the text's order."""
+
+    positions: Indices
+    lengths: Bytes
+    keys: Keys
+
+
 NO_WINDOWS = Windows(2, np.zeros(0, np.int32), np.zeros(0, np.uint64))
 
 
@@ -122,10 +130,9 @@ class Content:
             self._remembered[:] = source, derive(source)
         return self._remembered[1]
 
-    def literal(self, form_keys: Keys | None = None) -> "Content":
-        """The same segment with every token as content, by default each with the key of its own word."""
-        keys = self.segment.vocabulary.hashes if form_keys is None else form_keys
-        return Content(self.segment, keys, np.full(len(keys), CONTENT, np.uint8), self.lists)
+    def literal(self) -> "Content":
+        """The same segment with every token as content."""
+        return Content(self.segment, self.form_keys, np.full_like(self.form_roles, CONTENT), self.lists)
 
     def keys_between(self, firsts: Indices, lasts: Indices) -> Keys:
         """The key of the window from each first position to its last."""

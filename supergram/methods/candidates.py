@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from supergram.arrays.keys import ABSENT, KeyIndex
-from supergram.arrays.types import Counts, Indices, Keys, Scores
+from supergram.arrays.types import Counts, Indices, Keys, Mask, Scores
 from supergram.counting.counted import Spelled
 from supergram.counting.lists import Lists
 from supergram.counting.tally import Tally
@@ -118,7 +118,7 @@ class Candidates:
         counts = self.spelled.counts
         return counts["frequency"][counts.index.find(keys)]
 
-    def sum_over_words(self, values: Scores | Counts) -> Scores:
+    def sum_over_words(self, values: Scores | Counts | Mask) -> Scores:
         """For each candidate, the sum of a value that is given for each position of `content`."""
         return np.bincount(self.content.parts, values, len(self)).astype(np.float64)
 

@@ -154,7 +154,7 @@ class Method(ABC):
     def term_keys(self, terms: Texts, language: str) -> Keys:
         """Equal for terms that this method would list as one."""
         phrases = self.phrases(terms, language)
-        return whole_keys(phrases.literal(phrases.form_keys))[0]
+        return whole_keys(phrases.literal())[0]
 
 
 def in_order(listing: pa.Table, lists: Lists) -> pa.Table:

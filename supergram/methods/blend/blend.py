@@ -8,12 +8,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from supergram.arrays.keys import ABSENT, KeyIndex
-from supergram.arrays.strings import python_strings, take_strings
+from supergram.arrays.strings import take_strings
 from supergram.arrays.types import Counts, Keys, Mask
 from supergram.corpus.segment import Segment, View, tokenize
 from supergram.counting.company import CountKnownCompany, KnownTerms
 from supergram.counting.counted import Counted, Spelled
-from supergram.counting.finders import LiteralFinder, PhraseFinder
+from supergram.counting.finders import LiteralFinder, PhraseFinder, whole_keys
 from supergram.counting.lists import Lists, in_lists
 from supergram.counting.ngrams import HIGHEST_THRESHOLD
 from supergram.counting.spelling import SpellCandidates, SpellVariants
@@ -21,21 +21,28 @@ from supergram.counting.steps import Steps
 from supergram.counting.supergrams import SHORTEST_CHAIN
 from supergram.counting.tally import Tally
 from supergram.counting.variants import CountVariants
-from supergram.language import data as languages
 from supergram.language.tokens.characters import LETTER, kinds_in
-from supergram.language.tokens.normal_forms import tidy
 from supergram.methods.blend.forms import view_of
-from supergram.methods.blend.marked import CountLiterally, GatherMarks, Marked, Uncovered
-from supergram.methods.blend.nomination import LONGEST, CountPhrases, SievePhrases
+from supergram.methods.blend.given import (
+    CountLiterally,
+    FindKnown,
+    Given,
+    Sought,
+    Uncovered,
+    given_terms,
+    spellings_of,
+)
+from supergram.methods.blend.marked import GatherMarks, Marked
+from supergram.methods.blend.nomination import CountPhrases, SievePhrases
 from supergram.methods.blend.signals import Signals
 from supergram.methods.blend.surroundings import CountSurroundings
-from supergram.methods.blend.weights import LEAST_LISTED, accepted_by_size, blend, rare_definition_score
-from supergram.methods.candidates import Candidates
+from supergram.methods.blend.weights import LEAST_LISTED, accepted_by_size, blend, score_by_frequency
 from supergram.methods.method import KINDS, Method, Ranking, in_order, rows_of, tables_of
 from supergram.methods.term_keys import term_keys
 from supergram.methods.user_lists import Texts
 
 _WORDS_PER_STEP = 100_000
+_LONGEST = 10
 
 
 class Evidence(NamedTuple):
@@ -68,12 +75,17 @@ class Blend(Method):
         return steps.derive(self._score, self.gather(steps))
 
     def gather(self, steps: Steps) -> Evidence:
-        sieve = steps.scan(SievePhrases, steps.lists, LONGEST)
+        has_known_terms = bool(self.settings.known_terms)
+        sieve = steps.scan(SievePhrases, steps.lists, _LONGEST)
         marked = steps.scan(GatherMarks, steps.lists)
-        phrases = steps.scan(SpellCandidates, steps.scan(CountPhrases, steps.lists, sieve))
-        known = steps.derive(self.known_terms, phrases) if self.settings.known_terms else None
-        terms = steps.derive(self._join_spellings, phrases)
-        uncovered = steps.derive(self._uncovered, terms, marked)
+        sought = steps.derive(self._sought, steps.lists) if has_known_terms else None
+        counted = steps.scan(CountPhrases, steps.lists, sieve, _LONGEST)
+        found = None if sought is None else steps.scan(FindKnown, sought)
+        phrases = steps.scan(SpellCandidates, counted)
+        known = steps.derive(self.known_terms, phrases) if has_known_terms else None
+        given = steps.derive(self._given, steps.lists, marked, found)
+        terms = steps.derive(self._join_spellings, phrases, given)
+        uncovered = steps.derive(self._uncovered, terms, given)
         columns = [steps.scan(CountSurroundings, terms)]
         variants = steps.scan(CountVariants, terms, keep_case=True)
         uncovered_counts = steps.scan(CountLiterally, uncovered)
@@ -90,25 +102,34 @@ class Blend(Method):
         spellings = PhraseFinder.of(self.candidates(spelled.keeping(is_known)).content)
         return super().known_terms(spelled)._replace(in_each_list=spellings)
 
-    def _join_spellings(self, phrases: Spelled) -> Counted:
-        return _joined(self.candidates(phrases.keeping(kinds_in(phrases.texts)[0] & LETTER > 0)))
+    def _sought(self, lists: Lists) -> Sought:
+        spellings = spellings_of(self.settings.known_terms.of(lists.language))
+        return Sought(spellings, LiteralFinder.of(self.phrases(spellings, lists.language)))
 
-    def _uncovered(self, terms: Counted, marked: Marked) -> Uncovered | None:
-        language, defined = terms.lists.language, python_strings(marked.defined["term"].combine_chunks())
-        keys = self._keys_of(marked.defined, "term", terms.lists)
-        # A formula defines "A", and a rule of construction "and". Neither is a term.
-        stop_words = set(languages.word_list(language, "stop_words.txt"))
-        is_word = np.array([len(term) > 1 and term.lower() not in stop_words for term in defined], bool)
-        rows = np.flatnonzero(is_word & (terms.tally.index.find(keys) == ABSENT))
-        if not len(rows := rows[KeyIndex(keys[rows]).firsts]):
+    @staticmethod
+    def _given(lists: Lists, marked: Marked, known: Given | None) -> Given:
+        return given_terms(marked.defined, known, lists.language)
+
+    def _join_spellings(self, phrases: Spelled, given: Given) -> Counted:
+        """One row, with no counts and no text, for the phrases that differ only in hyphens and spaces."""
+        lists, phrases = phrases.lists, phrases.keeping(kinds_in(phrases.texts)[0] & LETTER > 0)
+        is_window = whole_keys(self.phrases(given.terms, lists.language))[1]
+        texts = pa.concat_arrays([phrases.texts, given.terms.filter(is_window)])
+        numbers = lists.numbered(np.concatenate([phrases.tally.lists, given.lists[is_window]]))
+        content = self.phrases(texts, lists.language, numbers)
+        terms = KeyIndex(in_lists(term_keys(content.segment), numbers))
+        tally = Tally(terms.distinct.copy(), {}, {} if numbers is None else {"list": numbers[terms.firsts]})
+        return Counted(lists, phrases.counts, tally, PhraseFinder.of(content, terms.groups))
+
+    def _uncovered(self, terms: Counted, given: Given) -> Uncovered | None:
+        language = terms.lists.language
+        keys = in_lists(self.term_keys(given.terms, language), given.lists)
+        rows = np.flatnonzero(terms.tally.index.find(keys) == ABSENT).astype(np.int32)
+        if not len(rows):
             return None
-        texts, lists = (
-            [" ".join(tidy(defined[row]).split()) for row in rows],
-            marked.defined["list"].to_numpy()[rows],
-        )
-        return Uncovered(
-            texts, lists, LiteralFinder.of(self.phrases(texts, language, terms.lists.numbered(lists)))
-        )
+        spellings = self.phrases(given.take(rows).terms, language, terms.lists.numbered(given.lists[rows]))
+        distinct = KeyIndex(keys[rows])
+        return Uncovered(given.take(rows[distinct.firsts]), LiteralFinder.of(spellings, distinct.groups))
 
     def _keys_of(self, marks: pa.Table, column: str, lists: Lists) -> Keys:
         return in_lists(
@@ -126,10 +147,10 @@ class Blend(Method):
         return Signals(self.candidates(spelled), is_among(defined, "term"), is_abbreviated)
 
     def _score(self, evidence: Evidence) -> Ranking:
-        """A defined term is listed and accepted, whatever its score."""
+        """Whatever its score, a known term is listed, and a defined one is accepted too."""
         signals = self.signals(evidence)
         candidates, lists = signals.candidates, evidence.spelled.lists
-        scores, reasons = blend(signals.columns(), len(candidates))
+        scores, reasons = blend(signals.columns(), signals.classes)
         accepted = np.zeros(len(candidates), bool)
         for words, rows in zip(lists.words.tolist(), candidates.by_list, strict=True):
             accepted[rows] = accepted_by_size(scores[rows], words)
@@ -139,7 +160,9 @@ class Blend(Method):
             "kind": _kinds(candidates.lengths),
             "accepted": accepted,
         }
-        columns |= {"listed": (scores >= LEAST_LISTED) | signals.is_defined, "is_defined": signals.is_defined}
+        is_known = self.user_list("known_terms", lists.language).holds(evidence.spelled.texts)
+        columns["listed"] = (scores >= LEAST_LISTED) | signals.is_defined | is_known
+        columns["is_defined"] = signals.is_defined
         table = self.listing(candidates, columns)
         is_accepted = pc.or_(table["accepted"], table["is_defined"])
         table = table.set_column(table.column_names.index("accepted"), "accepted", is_accepted)
@@ -162,12 +185,12 @@ class Blend(Method):
         if not uncovered or not counts:
             return None
         rows = counts.keys.astype(np.int64)
-        terms = [uncovered.terms[row] for row in rows.tolist()]
+        terms, lists, is_defined = uncovered.given.take(rows.astype(np.int32))
         lengths = np.maximum(np.diff(self.phrases(terms, language).bounds), 1).astype(np.int64)
         known, excluded = (
             self.user_list(option, language).holds(terms) for option in ("known_terms", "exclude")
         )
-        scores, reasons = rare_definition_score(counts["frequency"])
+        scores, reasons = score_by_frequency(counts["frequency"], is_defined)
         columns = {
             "term": terms,
             "words": lengths,
@@ -178,21 +201,12 @@ class Blend(Method):
             "reasons": reasons,
             "known": known,
             "variants": pa.array([[]] * len(terms), pa.list_(pa.string())),
-            "accepted": np.ones(len(terms), bool),
-            "list": uncovered.lists[rows],
+            "accepted": is_defined,
+            "list": lists,
             "row": np.full(len(terms), ABSENT),
             "uncovered_row": rows,
         }
         return pa.table(columns).filter(~excluded)
-
-
-def _joined(phrases: Candidates) -> Counted:
-    """One row, with no counts and no text, for the phrases that differ only in hyphens and spaces."""
-    spelled, content = phrases.spelled, phrases.content
-    terms = KeyIndex(in_lists(term_keys(content.segment), content.lists))
-    samples = {} if content.lists is None else {"list": content.lists.take(terms.firsts)}
-    tally = Tally(terms.distinct.copy(), {}, samples)
-    return Counted(spelled.lists, spelled.counts, tally, PhraseFinder.of(content, terms.groups))
 
 
 def _kinds(lengths: Counts) -> pa.StringArray:

@@ -17,7 +17,7 @@ from supergram.language.lexicon.inflection import singulars
 from supergram.language.lexicon.parts_of_speech import PartsOfSpeech, parts_of_speech
 from supergram.language.tokens import characters
 from supergram.language.tokens.characters import kinds_in
-from supergram.language.tokens.vocabulary import LETTER, NUMBER, NUMBERED, WORD, Vocabulary
+from supergram.language.tokens.vocabulary import LETTER, NUMBERED, WORD, Vocabulary
 from supergram.model.settings import Settings
 
 # A word's traits, as bits.
@@ -28,16 +28,26 @@ EXTENDS_RIGHT = 8
 STRUCTURE = 16
 DETERMINER = 32
 PREPOSITION = 64
-_VERB = 512
-_LINK = 1024
-_STOP = 2048
-_INVALID = 4096
-_SMALL_NUMBER = 8192
+CONJUNCTION = 128
+VERB = 256
+PARTICIPLE = 512
+LINK = 1024  # A stop word that any term may hold.
+RELATIVE = 2048
+INFINITIVE_LINK = 4096
+INNER_WORD = 8192
+SMALL_NUMBER = 16384
+_STOP = 1 << 16
+_INVALID = 1 << 17
 _LISTED = {
     "structure_words": STRUCTURE,
     "determiners": DETERMINER,
     "prepositions": PREPOSITION,
-    "term_links": _LINK,
+    "linking_prepositions": PREPOSITION,
+    "conjunctions": CONJUNCTION,
+    "term_links": LINK,
+    "relatives": RELATIVE,
+    "infinitive_links": INFINITIVE_LINK,
+    "inner_words": INNER_WORD,
 }
 
 _POSSIBLE, _LIKELY, _CERTAIN = 0.05, 0.5, 0.95
@@ -46,15 +56,17 @@ LONGEST_WORD = 64
 
 def view_of(vocabulary: Vocabulary, language: str, settings: Settings) -> View:
     keys, traits = per_word(_keys_and_traits, vocabulary, language).T.copy()
-    return View(keys, _roles(vocabulary, traits, language, settings), traits)
+    if not languages.grammar(language, "term_links"):
+        traits |= np.uint64(LINK)
+    return View(keys, _roles(vocabulary, traits, settings), traits)
 
 
 def has(traits: Keys, trait: int) -> Mask:
     return traits & np.uint64(trait) > 0
 
 
-def _roles(vocabulary: Vocabulary, traits: Keys, language: str, settings: Settings) -> Bytes:
-    """Unlike in CPS², digits may be content, a verb breaks a term, and only a few stop words link one."""
+def _roles(vocabulary: Vocabulary, traits: Keys, settings: Settings) -> Bytes:
+    """Unlike in CPS², digits may be content, and a word in brackets breaks a term."""
     shapes = vocabulary.shapes
     is_stop = has(traits, _STOP) if settings.stop_words is None else among(vocabulary, settings.stop_words)
     is_invalid = (
@@ -63,12 +75,8 @@ def _roles(vocabulary: Vocabulary, traits: Keys, language: str, settings: Settin
     is_stop |= among(vocabulary, settings.add_stop_words)
     is_invalid |= among(vocabulary, settings.add_invalid_words)
     roles = np.full(len(shapes), BREAK, np.uint8)
-    is_word = ((shapes == WORD) | (shapes == NUMBERED)) & ~has(traits, _VERB)
-    roles[(is_word | ((shapes == NUMBER) & has(traits, _SMALL_NUMBER))) & ~is_stop] = CONTENT
-    links = (
-        has(traits, _LINK) if languages.grammar(language, "term_links") else np.isin(shapes, (WORD, LETTER))
-    )
-    roles[is_stop & links] = STOP
+    roles[((shapes == WORD) | (shapes == NUMBERED) | has(traits, SMALL_NUMBER)) & ~is_stop] = CONTENT
+    roles[is_stop & ((shapes == WORD) | (shapes == LETTER))] = STOP
     roles[is_invalid] = BREAK
     return roles
 
@@ -89,9 +97,12 @@ def _lexical_traits(words: pa.StringArray, language: str) -> Counts:
     lengths, is_word = pc.utf8_length(words).to_numpy(), kinds_in(words)[1] & characters.ALPHANUMERIC > 0
     head_is_last = languages.grammar(language, "head") != "first"
     traits = _traits_of_shares(parts_of_speech(words, language), is_gerund, head_is_last)
+    # Whatever its parts are, a hyphenated phrase modifies a noun, or is one.
+    is_phrase = (kinds_in(words)[0] & characters.HYPHEN > 0) & (traits & VERB > 0)
+    traits[is_phrase] = MAY_OPEN | MAY_CLOSE | (EXTENDS_LEFT if head_is_last else EXTENDS_RIGHT)
     traits[lengths > LONGEST_WORD] = _INVALID
     traits[~is_word | is_decimal] = 0
-    traits[is_decimal & (lengths <= 2) & ~opens_with_0] = _SMALL_NUMBER | MAY_CLOSE
+    traits[is_decimal & (lengths <= 2) & ~opens_with_0] = SMALL_NUMBER | MAY_CLOSE
     return traits
 
 
@@ -107,7 +118,8 @@ def _traits_of_shares(shares: PartsOfSpeech, is_gerund: Mask, head_is_last: bool
         | MAY_CLOSE * (closes >= _POSSIBLE)
         | EXTENDS_LEFT * (before >= _LIKELY)
         | EXTENDS_RIGHT * (after >= _LIKELY)
-        | _VERB * (shares.verb + shares.other >= _CERTAIN)
+        | PARTICIPLE * (shares.participle >= _POSSIBLE)
+        | VERB * (shares.verb + shares.other >= _CERTAIN)
     )
 
 
@@ -115,6 +127,7 @@ def _traits_of_shares(shares: PartsOfSpeech, is_gerund: Mask, head_is_last: bool
 def _listed_traits(language: str) -> tuple[KeyIndex, Counts]:
     """The words of the language's lists, and their traits. The last are for ABSENT."""
     lists = [(languages.grammar(language, name).split(), trait) for name, trait in _LISTED.items()]
+    lists += [(words, _STOP) for words, trait in lists if trait != STRUCTURE]
     lists.append((list(languages.word_list(language, "stop_words.txt")), _STOP))
     # "Point" and "section" are structure in an act, but parts of terms elsewhere. Their contexts tell.
     invalid = languages.word_list(language, "invalid_words.txt")

@@ -1,4 +1,4 @@
-"""Gathers the terms that the texts define or abbreviate, and counts those that no candidate covers."""
+"""Gathers the terms that the texts define or abbreviate."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -12,10 +12,9 @@ from supergram.arrays.strings import hash_strings, take_strings
 from supergram.arrays.types import Indices
 from supergram.corpus.marks import merge_marks
 from supergram.corpus.segment import Marks
-from supergram.counting.finders import LiteralFinder
 from supergram.counting.lists import Lists
 from supergram.counting.passes import Gathered, Pass
-from supergram.counting.tally import Tally, rows_by_shard
+from supergram.counting.tally import rows_by_shard
 from supergram.counting.windows import Content
 
 
@@ -24,14 +23,6 @@ class Marked(NamedTuple):
 
     defined: pa.Table
     abbreviations: pa.Table
-
-
-class Uncovered(NamedTuple):
-    """The defined terms that are too rare for a candidate, or have a shape that none has."""
-
-    terms: list[str]
-    lists: Indices
-    finder: LiteralFinder
 
 
 @dataclass(frozen=True)
@@ -57,20 +48,3 @@ class GatherMarks(Pass[Marked]):
         marks = pa.concat_tables(shard for _, shard in shards).sort_by([("term", "ascending")])
         is_pair = pc.binary_length(marks["expansion"]).to_numpy() > 0
         return Marked(marks.filter(~is_pair), marks.filter(is_pair))
-
-
-@dataclass(frozen=True)
-class CountLiterally(Pass[Tally | None]):
-    """The keys are rows of `uncovered`."""
-
-    uncovered: Uncovered | None
-
-    def scan(self, content: Content) -> Iterator[tuple[int, Tally]]:
-        if self.uncovered:
-            matches = self.uncovered.finder.matches(content)
-            parts = content.segment.locate(matches.firsts, matches.lasts)[0]
-            counts = dict(zip(("frequency", "documents"), matches.counts(parts), strict=True))
-            yield 0, Tally(matches.present.rows.astype(np.uint64), counts, {}, content.segment.owner)
-
-    def conclude(self, shards: Iterable[tuple[int, Tally]]) -> Tally | None:
-        return dict(shards).get(0)

@@ -7,60 +7,90 @@ import numpy as np
 import pyarrow as pa
 
 from supergram.arrays.types import Counts, Mask, Scores
-from supergram.methods.blend.signals import Signal
+from supergram.methods.blend.signals import WORD, Signal
 from supergram.model.reasons import REASONS
 
-# What one unit of each signal adds to the log-odds. docs/quality.md says how they were set.
-WEIGHTS = {
-    ("length", "word"): -4.5,
-    ("length", "phrase"): -3.5,
-    ("length", "long"): -0.5,
-    ("contexts", "word"): 0.5,
-    ("contexts", "phrase"): 0.75,
-    ("keyness", "weakest word"): 0.25,
-    ("keyness", "family"): 0.4,
-    ("keyness", "compound"): 0.25,
-    ("noun", "head"): 0.75,
-    ("noun", "after determiner"): 0.5,
-    ("noun", "takes an object"): -2.0,
-    ("noun", "takes a preposition"): -1.0,
-    ("noun", "opens with an adverb"): -1.0,
-    ("complete", "before punctuation"): 1.0,
-    ("complete", "long and recurring"): 0.5,
-    ("complete", "stands alone"): 1.0,
-    ("complete", "varied on each side"): 0.5,
-    ("links", "stop words"): -1.0,
-    ("links", "conjunction"): -2.5,
-    ("repeat", "same words"): -0.75,
-    ("vague", "word"): -1.5,
-    ("name", "capitals"): -1.25,
-    ("name", "lexicon"): -1.75,
-    ("citation", "before a number"): -3.0,
-    ("citation", "structure word"): -1.5,
-    ("abbreviated", "either side"): 1.75,
-    ("defined", "term"): 2.5,
-    ("known_company", "share"): 1.0,
+# What one unit of each signal adds to the log-odds of a word, a phrase, and a long phrase that recurs.
+# docs/quality.md says how they were set.
+WEIGHTS: dict[tuple[str, str], tuple[float, float, float]] = {
+    ("length", "base"): (-4.85, -7.1, -4.9),
+    ("length", "words"): (0, -0.95, 0.1),
+    ("length", "head first"): (0, 0.3, 0),
+    ("length", "compounds"): (0, -0.75, 0),
+    ("contexts", "poorer side"): (0, 0, 0.4),
+    ("contexts", "both sides"): (0.5, 0.55, 0.7),
+    ("keyness", "weakest word"): (0, 0.4, 0),
+    ("keyness", "family"): (0.55, 0.4, 0.15),
+    ("keyness", "compound"): (0.3, 0, 0),
+    ("keyness", "common word"): (-0.35, 0, 0),
+    ("noun", "head"): (0.5, 0.45, 0),
+    ("noun", "before its links"): (0, 0, 1.5),
+    ("noun", "after determiner"): (1.2, 0, 1),
+    ("noun", "after a pronoun or an auxiliary"): (-0.45, -1.45, -1.5),
+    ("noun", "coordinated"): (2, 0.6, 0),
+    ("noun", "takes an object"): (-0.85, -0.45, -1.5),
+    ("noun", "takes a preposition"): (-1.4, -1.1, -1),
+    ("noun", "usual modifier"): (0, 1.35, 0),
+    ("noun", "usual head"): (0, 2.25, 0.5),
+    ("noun", "opens with an adverb"): (0, -0.5, 0),
+    ("noun", "participle"): (-0.55, -0.2, -0.5),
+    ("noun", "ends in a verb"): (0, 0, -2),
+    ("complete", "before punctuation"): (0.65, 1.35, 0),
+    ("complete", "ends a line"): (1.35, 1.55, 0),
+    ("complete", "heading or cell"): (0, 0, 0.6),
+    ("complete", "quoted"): (2.05, 3.9, 1),
+    ("complete", "stands alone"): (1, 1.3, 0.75),
+    ("complete", "varied on each side"): (0.3, 0.45, 0),
+    ("complete", "in a longer phrase"): (0, -0.5, -1),
+    ("complete", "outside longer phrases"): (0, 0.6, 0.6),
+    ("complete", "open participle"): (0, -0.85, -3),
+    ("complete", "ends other terms"): (0.25, 0, 0),
+    ("complete", "cohesion"): (0, 0, 0.3),
+    ("links", "stop words"): (0, -1.1, -0.75),
+    ("links", "first link"): (0, 1.55, 0),
+    ("links", "determiners"): (0, -1.55, -1),
+    ("links", "conjunctions"): (0, 0, -0.25),
+    ("links", "two terms"): (0, -2.65, -2.5),
+    ("repeat", "same words"): (0, -0.5, -0.5),
+    ("vague", "word"): (-2.35, -1.2, 0),
+    ("vague", "loosely attached"): (0, -0.6, -1),
+    ("name", "acronyms"): (0, 0, -1),
+    ("name", "capitals"): (-1.6, -0.7, -0.75),
+    ("name", "lexicon"): (-5.45, -4.65, 0),
+    ("name", "address"): (-6.3, -4.5, -2),
+    ("citation", "before a number"): (-1.1, -3.7, -1),
+    ("citation", "structure word"): (-1.5, -1.5, -2),
+    ("abbreviated", "either side"): (2, 4.45, 1.5),
+    ("defined", "term"): (2.5, 2.5, 2.5),
+    ("defined", "and used"): (0.4, 0.4, 0.4),
+    ("known_company", "share"): (1, 1, 1),
 }
 LEAST_LISTED = 0.003
 _LEAST_ACCEPTED = 0.2
 _ACCEPTED_PER_ROOT_WORD = 5.5
 
 
-def blend(signals: Iterable[tuple[tuple[str, str], Signal]], rows: int) -> tuple[Scores, pa.StructArray]:
+def blend(
+    signals: Iterable[tuple[tuple[str, str], Signal]], classes: Counts
+) -> tuple[Scores, pa.StructArray]:
     """Scores from 0 to 1, and what each reason added to their log-odds."""
-    reasons = {name: np.zeros(rows) for name in REASONS}
+    reasons = {name: np.zeros(len(classes)) for name in REASONS}
     for key, column in signals:
-        reasons[key[0]] += WEIGHTS[key] * column
-    log_odds = np.clip(sum(reasons.values(), np.zeros(rows)), -30, 30)
+        reasons[key[0]] += np.array(WEIGHTS[key]).take(classes) * column
+    log_odds = np.clip(sum(reasons.values(), np.zeros(len(classes))), -30, 30)
     rounded = [column.round(2).astype(np.float32) + np.float32(0) for column in reasons.values()]
     return 1 / (1 + np.exp(-log_odds)), pa.StructArray.from_arrays(rounded, list(reasons))
 
 
-def rare_definition_score(frequency: Counts) -> tuple[Scores, pa.StructArray]:
-    """For a defined term that is no candidate, and so has no other evidence than its frequency."""
-    ones = np.ones(len(frequency))
-    signals = {("length", "phrase"): ones, ("defined", "term"): ones}
-    return blend((signals | {("contexts", "word"): np.log(np.minimum(frequency, 64))}).items(), len(ones))
+def score_by_frequency(frequency: Counts, is_defined: Mask) -> tuple[Scores, pa.StructArray]:
+    """For a defined or known term that has a shape that no candidate has, and so no other evidence."""
+    signals = {
+        ("length", "base"): np.ones(len(frequency)),
+        ("contexts", "both sides"): np.log(np.minimum(frequency, 64)),
+        ("defined", "term"): is_defined,
+        ("defined", "and used"): is_defined * np.log(frequency),
+    }
+    return blend(signals.items(), np.full(len(frequency), WORD))
 
 
 def accepted_by_size(scores: Scores, words: int) -> Mask:
