@@ -13,7 +13,7 @@ import numpy as np
 
 from supergram.arrays.kernel import kernel
 from supergram.arrays.ranges import places_in_runs
-from supergram.arrays.types import Bytes, Indices, Keys, Mask
+from supergram.arrays.types import Bytes, Counts, Indices, Keys, Mask
 from supergram.corpus.segment import Segment
 from supergram.counting.lists import in_lists
 from supergram.counting.roles import CONTENT, STOP
@@ -44,6 +44,9 @@ class Spans(NamedTuple):
     positions: Indices
     lengths: Bytes
     keys: Keys
+
+    def take(self, rows: Counts) -> "Spans":
+        return Spans(*(column.take(rows) for column in self))
 
 
 NO_WINDOWS = Windows(2, np.zeros(0, np.int32), np.zeros(0, np.uint64))

@@ -11,9 +11,9 @@ from supergram.counting.lists import Lists
 from supergram.counting.ngrams import commonest, threshold_for
 from supergram.counting.passes import Pass
 from supergram.counting.sieve import FULL, Sieve, SieveNgrams
-from supergram.counting.tally import Tally, count_spans
-from supergram.counting.windows import Content, Spans
-from supergram.methods.blend.shapes import noun_phrases
+from supergram.counting.tally import Tally, concatenate, count_spans
+from supergram.counting.windows import Content
+from supergram.methods.blend.shapes import noun_phrases, single_words
 
 
 class SievePhrases(SieveNgrams):
@@ -35,19 +35,20 @@ class CountPhrases(Pass[Counted]):
 
     def scan(self, content: Content) -> Iterator[tuple[int, Tally]]:
         phrases, must_recur = noun_phrases(content, self.longest)
-        kept = np.flatnonzero(self.sieve.passes(phrases)) if self.sieve else np.arange(len(must_recur))
-        words = Spans(np.arange(len(content), dtype=np.int32), np.ones(len(content), np.uint8), content.keys)
-        spans = Spans(
-            *(np.concatenate([own, other[kept]]) for own, other in zip(words, phrases, strict=True))
-        )
-        recurring = np.concatenate([np.zeros(len(content), np.int64), must_recur[kept]])
-        tally = count_spans(content, spans, _document_thresholds(content, self.lists), must_recur=recurring)
-        return tally.shards(self.lists.shard_count)
+        if self.sieve:
+            kept = np.flatnonzero(self.sieve.passes(phrases))
+            phrases, must_recur = phrases.take(kept), must_recur.take(kept)
+        thresholds = _document_thresholds(content, self.lists)
+        of_words = count_spans(content, single_words(content), thresholds)
+        of_words.sums["must_recur"] = np.zeros(len(of_words), np.int64)
+        of_phrases = count_spans(content, phrases, thresholds, must_recur=must_recur.astype(np.int64))
+        return concatenate([of_words, of_phrases]).shards(self.lists.shard_count)
 
     def prune(self, total: Tally) -> Tally:
-        threshold = total.per_row(self.lists.thresholds)
-        least = np.where(total["must_recur"], np.maximum(threshold, 2), threshold)
-        return total.where((total["frequency"] >= least) | (total["nominated"] > 0))
+        """In an archive, what must recur does so more than twice: its documents repeat whole sentences."""
+        frequency, threshold = total["frequency"], total.per_row(self.lists.thresholds)
+        recurs = (total["must_recur"] == 0) | (frequency >= np.clip(threshold, 2, 3))
+        return total.where(recurs & ((frequency >= threshold) | (total["nominated"] > 0)))
 
     def conclude(self, shards: Iterable[tuple[int, Tally]]) -> Counted:
         found, lists = commonest(shards, self.lists, 1)

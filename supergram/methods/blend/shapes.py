@@ -25,6 +25,7 @@ from supergram.methods.blend.forms import (
     SMALL_NUMBER,
     STRUCTURE,
     VERB,
+    has,
 )
 
 _LONGEST_SEEN_ONCE = 3
@@ -38,6 +39,12 @@ _BARRED = 8
 _ADJOINS = 16
 _HAS_PREPOSITION = 32
 _NEEDS_PREPOSITION = 64  # "and of" repeats an earlier "of".
+
+
+def single_words(content: Content) -> Spans:
+    """All but finite verbs."""
+    positions = np.flatnonzero(~has(content.segment.view.traits, VERB).take(content.forms))
+    return Spans(positions.astype(np.int32), np.ones(len(positions), np.uint8), content.keys.take(positions))
 
 
 def noun_phrases(content: Content, longest: int) -> tuple[Spans, Mask]:

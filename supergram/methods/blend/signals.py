@@ -24,11 +24,17 @@ from supergram.methods.term_keys import singular_words
 WORD, PHRASE, RECURRING = range(3)
 
 _LEAST_RECURRING = 3
+_LONG_ACT = 300_000  # words
+_ENOUGH_USES = 32
 _LONG_IN_CONTENT, _LONG_IN_ALL = 3, 4
-_NEIGHBOUR_BITS = 64
+_NEIGHBOUR_BITS, _ENOUGH_NEIGHBOURS = 64, 12
 
 Signal = Scores | Counts | Mask
 Named = Iterator[tuple[str, Signal]]
+
+
+def log_of_uses(frequency: Counts) -> Scores:
+    return np.log(np.clip(frequency, 1, _ENOUGH_USES))
 
 
 @dataclass(frozen=True)
@@ -55,7 +61,7 @@ class Signals:
         yield from ((key, signal * ~self.is_defined) for key, signal in self._doubts())
         yield ("abbreviated", "either side"), self.is_abbreviated
         yield ("defined", "term"), self.is_defined
-        yield ("defined", "and used"), self.is_defined * np.log(self.candidates.frequency)
+        yield ("defined", "and used"), self.is_defined * log_of_uses(self.candidates.frequency)
         if "beside_known" in self.candidates.tally.sums:
             yield ("known_company", "share"), self._share("beside_known")
 
@@ -63,11 +69,15 @@ class Signals:
         ones = np.ones(len(self.candidates))
         yield "base", ones
         yield "words", np.clip(self.candidates.lengths - 2, 0, 3)
+        # The longer the text, the more phrases recur by chance.
+        yield "large corpus", np.log(np.clip(self.candidates.total_words / _LONG_ACT, 1, 30))
         yield "head first", ones * self._head_is_first
         yield "compounds", ones * (self._language in ("nl", "de"))
 
     def _contexts(self) -> Named:
-        left, right = self._varieties
+        # Long phrases gain fastest from their contexts, and would fill the top of a large corpus's list.
+        most = np.where(self.classes == RECURRING, _ENOUGH_NEIGHBOURS, _NEIGHBOUR_BITS)
+        left, right = (np.minimum(variety, most) for variety in self._varieties)
         yield "poorer side", np.log(np.minimum(left, right))
         yield "both sides", np.log(left * right)
 
@@ -110,7 +120,7 @@ class Signals:
         yield "stands alone", self._share("whole")
         yield "varied on each side", np.log(np.minimum(left * 2, right) / chance)
         yield "in a longer phrase", (nested / frequency) ** 2
-        yield "outside longer phrases", np.log(np.clip(frequency - nested, 1, 64))
+        yield "outside longer phrases", log_of_uses(frequency - nested)
         yield "open participle", words.shares.participle[words.lasts] * wants_more
         yield "ends other terms", np.log1p(self._nesting.ends_others)
         yield "cohesion", np.log(self._nesting.cohesion())
