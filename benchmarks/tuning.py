@@ -112,7 +112,7 @@ def read_corpora(data: Path) -> dict[tuple[str, str], Corpus]:
         for code in LANGUAGES
         for name in DOMAINS
     }
-    return acter | {("it", "waste"): read_corpus(data / "ate-it", "it", share=4)}
+    return acter | {("it", "waste"): read_corpus(data / "ate-it", "it", share=4.5)}
 
 
 def all_weights(fitted: Scores) -> dict[tuple[str, str], Scores]:

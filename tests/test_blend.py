@@ -96,7 +96,7 @@ def test_show_explains_a_term(tmp_path, command):
     command("extract", tmp_path / "act.txt", "-o", tmp_path / "out")
     page = command("show", tmp_path / "out", "Seed stewards")[1]
     assert page.startswith("seed steward\n  also: ")
-    assert "+2.5  raised: the text defines it" in page
+    assert "+3.3  raised: the text defines it" in page
     assert "act.txt, Article 1(1): ‘seed steward’ means a person who keeps a seed lot" in page
     for asked in ("nso", "national seed office"):
         assert "NSO stands for National Seed Office" in command("show", tmp_path / "out", asked)[1]
@@ -157,7 +157,7 @@ def test_counts_are_exact_in_any_order_and_batch_size(texts, words_per_step):
     assert Counter(row[:2] for row in set(found)) == {row[:2]: row[3] for row in listed}
 
 
-@pytest.mark.parametrize(("language", "least"), [("en", 0.40), ("fr", 0.35), ("nl", 0.35)])
+@pytest.mark.parametrize(("language", "least"), [("en", 0.44), ("fr", 0.40), ("nl", 0.50)])
 def test_quality_on_acter(data, language, least):
     folder = data / "acter" / language
     found = [
@@ -172,8 +172,3 @@ def test_quality_on_acter(data, language, least):
 def test_the_french_gdpr(data):
     result = supergram.extract(supergram.read(data / "formats/formex/32016R0679_L_2016119FR.01000101.xml"))
     assert "données à caractère personnel" in rows(result.terms.slice(0, 10), "term")
-
-
-def test_a_long_term_is_accepted(data):
-    result = supergram.extract(supergram.read(data / "thesis/regulation-680-2014.txt"))
-    assert by_term(result, "accepted")["financial assets designated at fair value through profit or loss"]

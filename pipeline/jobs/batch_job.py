@@ -25,6 +25,7 @@ from supergram.store.known_files import KnownFile, files_table, known_files
 from supergram.store.manifest import Manifest, read_manifest
 from supergram.store.moves import find_moves
 from supergram.store.tables import open_result
+from transforms.beam_flow import CATALOG_SHARDS
 from transforms.extract_terms import RunPlan
 from transforms.reading import ListFiles
 from transforms.remote_files import files_for
@@ -83,7 +84,8 @@ def build_batch_job(pipeline: beam.Pipeline, inputs: Sequence[str], out: str, se
     sources = [Source(path, path.rpartition("/")[2], 0) for path in inputs]
     settings = replace(settings, reference=tuple(Reference(IN_MEMORY, ("",)) for _ in settings.reference))
     generation = Generation(out.rstrip("/"), files_for(out))
-    job = Job(settings, ScratchFolder(f"{generation.path}-scratch", files_for), files_for, catalog_shards=16)
+    scratch = ScratchFolder(f"{generation.path}-scratch", files_for)
+    job = Job(settings, scratch, files_for, catalog_shards=CATALOG_SHARDS)
     pipeline | ListFiles(sources, settings.fields) | RunPlan(job) | WriteGeneration(generation)
     run_to_the_end(pipeline)
 

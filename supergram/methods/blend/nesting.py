@@ -48,6 +48,20 @@ class Nesting:
         np.minimum.at(weakest, rows[chosen], shares[chosen])
         return weakest
 
+    def dispensable(self, words: Mask) -> Scores:
+        """Where one of these positions opens or ends a phrase: how often the rest does without it."""
+        content, cuts, frequency = (
+            self.candidates.content,
+            self._cuts,
+            np.append(self.candidates.frequency, 0),
+        )
+        opens = (cuts.positions - 1 == content.bounds[cuts.rows]) & words[cuts.positions - 1]
+        ends = (cuts.positions + 1 == content.bounds[cuts.rows + 1]) & words[cuts.positions]
+        of_rests = frequency[:-1].copy()
+        for chosen, rests in ((opens, cuts.rights), (ends, cuts.lefts)):
+            np.maximum.at(of_rests, cuts.rows[chosen], frequency[rests[chosen]])
+        return 1 - frequency[:-1] / of_rests
+
     @cached_property
     def _shares(self) -> Scores:
         frequency, cuts = np.append(self.candidates.frequency, 0), self._cuts

@@ -120,6 +120,7 @@ class Signals:
         yield "stands alone", self._share("whole")
         yield "varied on each side", np.log(np.minimum(left * 2, right) / chance)
         yield "in a longer phrase", (nested / frequency) ** 2
+        yield "half of a pair", (nested / frequency) ** 2 * self._share("before_conjunction")
         yield "outside longer phrases", log_of_uses(frequency - nested)
         yield "open participle", words.shares.participle[words.lasts] * wants_more
         yield "ends other terms", np.log1p(self._nesting.ends_others)
@@ -146,11 +147,11 @@ class Signals:
         yield ("repeat", "same words"), self._repeats_another
         is_vague = is_vague[words.forms]
         yield ("vague", "word"), self._each(np.maximum, is_vague)
-        yield ("vague", "loosely attached"), 1 - self._nesting.cohesion(is_vague | np.roll(is_vague, 1))
+        yield ("vague", "loosely attached"), self._nesting.dispensable(is_vague)
         yield ("name", "acronyms"), self._mean(self._of_words(is_acronym))
         yield ("name", "capitals"), self._mean(self._of_words(capitals))
         yield ("name", "lexicon"), self._each(np.maximum, words.shares.name[words.forms])
-        yield ("name", "address"), self._share("in_address")
+        yield ("name", "address"), candidates.tally["in_address"] / candidates.frequency
         yield ("citation", "before a number"), self._mean(self._of_words(self._share("before_number")))
         is_structure = self._in_class("structure_words")
         yield ("citation", "structure word"), self._each(np.maximum, is_structure[words.forms])
