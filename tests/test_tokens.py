@@ -4,12 +4,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import supergram
 from supergram.corpus.segment import Segment, tokenize
 from supergram.counting.roles import BREAK, CONTENT, STOP, roles_of
 from supergram.language.data import word_list
 from supergram.language.tokens.scanner import STARTS_LINE, STARTS_SENTENCE
 from supergram.model.settings import Settings
 from tests import plain_cps2
+from tests.tables import by_term
 
 STOP_WORDS = set(word_list("en", "stop_words.txt"))
 INVALID_WORDS = set(word_list("en", "invalid_words.txt"))
@@ -33,6 +35,10 @@ def tokens(text):
     [
         ("Off-balance-sheet items", ["off-balance-sheet", "items"]),
         ("short- and long\u2011term", ["short", "-", "and", "long-term"]),
+        ("COVID–19 non\u2012cash PI\u22121 2009–2010", ["covid-19", "non-cash", "pi-1", "2009-2010"]),
+        ("levy—due – now –so– on", ["levy", "—", "due", "–", "now", "–", "so", "–", "on"]),
+        ("a dry–bin means–any store", ["a", "dry-bin", "means", "–", "any", "store"]),
+        ("vitamin–A opt–out cease–and–desist", ["vitamin-a", "opt-out", "cease-and-desist"]),
         ("Regulation (EU) (a b)", ["regulation", "(eu)", "(", "a", "b", ")"]),
         ("I’ll say it's so, can't I", ["i", "will", "say", "it", "is", "so", ",", "can", "not", "i"]),
         ("the bank's (firm's)", ["the", "bank", "'", "s", "(", "firm", "'", "s", ")"]),
@@ -50,6 +56,18 @@ def test_words(text, words):
 )
 def test_roles(word, role):
     assert [token[3] for token in tokens(word)] == [role]
+
+
+@pytest.mark.parametrize("known", ["COVID-19 relief grant", "COVID–19 relief grant"])
+def test_a_term_is_the_same_with_a_dash_as_with_a_hyphen(known):
+    text = (
+        "“COVID–19 relief grant” means a grant that is paid in the spring. "
+        "Each COVID–19 relief grant is audited. The State reports on the COVID-19 relief grant."
+    )
+    result = supergram.extract([text], language="en", known_terms=[known])
+    assert by_term(result)["COVID-19 relief grant"] == 3
+    assert by_term(result, "known")["COVID-19 relief grant"]
+    assert by_term(result, "reasons")["COVID-19 relief grant"]["defined"] > 0
 
 
 def test_offsets_count_characters():

@@ -9,7 +9,7 @@ import pyarrow as pa
 from supergram.arrays.kernel import kernel
 from supergram.arrays.strings import utf8_buffers
 from supergram.arrays.types import Bytes, Indices
-from supergram.language.tokens.normal_forms import APOSTROPHES, HYPHENS, INVISIBLES
+from supergram.language.tokens.normal_forms import APOSTROPHES, DASHES, HYPHENS, INVISIBLES
 
 # Bits, so that the kinds in a word can be joined with `|`. A symbol has none.
 LETTER = 1
@@ -48,7 +48,7 @@ def kinds_in(words: pa.StringArray) -> tuple[Bytes, Bytes]:
 def _kind_of(character: str) -> int:
     for characters, kind in (
         (INVISIBLES, INVISIBLE),
-        (HYPHENS, HYPHEN),
+        (HYPHENS + DASHES, HYPHEN),
         (APOSTROPHES, APOSTROPHE),
         (LINE_BREAKS, LINE_BREAK | SPACE),
     ):

@@ -1,19 +1,20 @@
-"""Splits words with an apostrophe by the rules of their language: "I'll", "bank's"."""
+"""Splits what only looks like one word, by the rules of its language: "I'll", "bank's", "means–any"."""
 
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import accumulate
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from supergram.arrays.kernel import kernel
 from supergram.arrays.ranges import bounds_of
 from supergram.arrays.strings import python_strings
-from supergram.arrays.types import Bytes, Indices
+from supergram.arrays.types import Bytes, Indices, Mask
 from supergram.language import data as languages
 from supergram.language.tokens.characters import APOSTROPHE, kinds_in
-from supergram.language.tokens.normal_forms import APOSTROPHES, INVISIBLES, normalise
+from supergram.language.tokens.normal_forms import APOSTROPHES, DASHES, INVISIBLES, normalise
 from supergram.language.tokens.scanner import Tokens
 from supergram.language.tokens.vocabulary import Vocabulary, describe, normalise_all
 
@@ -22,10 +23,10 @@ _APOSTROPHE = re.compile(f"([{APOSTROPHES}])")
 
 
 def split_contractions(tokens: Tokens, written: pa.StringArray, language: str) -> tuple[Tokens, Vocabulary]:
-    """Replace each token with an apostrophe by its pieces, which join the vocabulary as new forms."""
+    """Replace each such token by its pieces, which join the vocabulary as new forms."""
     words = normalise_all(written)
     kinds, first_kinds = kinds_in(words)
-    contracted = np.flatnonzero(kinds & ~first_kinds & APOSTROPHE)
+    contracted = np.flatnonzero((kinds & ~first_kinds & APOSTROPHE > 0) | _has_pause(written, language))
     if not len(contracted):
         return tokens, describe(written, words)
     splits = [_pieces(form, language) for form in python_strings(written, contracted)]
@@ -40,11 +41,26 @@ def split_contractions(tokens: Tokens, written: pa.StringArray, language: str) -
     )
 
 
+@cache
+def _pause(language: str) -> str:
+    """A dash before a determiner is punctuation, even with no spaces: "a silo means–any store"."""
+    determiners = "|".join(map(re.escape, languages.grammar(language, "determiners").split()))
+    return f"([{DASHES}])({determiners})$" if determiners else ""
+
+
+def _has_pause(written: pa.StringArray, language: str) -> Mask:
+    if not _pause(language):
+        return np.zeros(len(written), bool)
+    return pc.match_substring_regex(written, _pause(language)).to_numpy(zero_copy_only=False)
+
+
 @lru_cache(maxsize=1 << 16)
 def _pieces(form: str, language: str) -> tuple[tuple[str, str], ...]:
     """Each token of the form: as written, and the word that it stands for."""
     if form.startswith("("):
         return (("(", "("), *_pieces(form[1:-1], language), (")", ")"))
+    if _pause(language) and (pause := re.search(_pause(language), form)):
+        return (*_pieces(form[: pause.start()], language), *((piece, piece) for piece in pause.groups()))
     # Matched with one character for each that is written, so that the groups give offsets.
     visible = [at for at, character in enumerate(form) if character not in INVISIBLES]
     comparable = "".join(normalise(form[at])[0] for at in visible)

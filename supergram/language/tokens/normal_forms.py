@@ -1,10 +1,13 @@
 """How words are spelled for comparison."""
 
+import re
 import unicodedata
 from functools import lru_cache
 
 INVISIBLES = "\u00ad\u200b\u200c\u200d\u2060\ufeff"
-HYPHENS = "-\u2010\u2011"
+HYPHENS = "-\u2010\u2011\ufe63\uff0d"
+# The figure dash, the en dash and the minus sign are hyphens inside a word. An em dash never is.
+DASHES = "\u2012\u2013\u2212"
 APOSTROPHES = "'\u2019\u02bc"
 
 _PLAIN_CHARACTERS = str.maketrans(
@@ -13,11 +16,14 @@ _PLAIN_CHARACTERS = str.maketrans(
     | dict.fromkeys(APOSTROPHES, "'")
     | {ligature: unicodedata.normalize("NFKC", ligature) for ligature in "ﬀﬁﬂﬃﬄﬅﬆ"}
 )
+_JOINING_DASH = re.compile(rf"[{DASHES}](?<=\S.)(?=[^\W_])")
 
 
 def tidy(form: str) -> str:
     """A form in NFC, with plain hyphens and apostrophes, and nothing invisible."""
-    return form if form.isascii() else unicodedata.normalize("NFC", form.translate(_PLAIN_CHARACTERS))
+    if form.isascii():
+        return form
+    return _JOINING_DASH.sub("-", unicodedata.normalize("NFC", form.translate(_PLAIN_CHARACTERS)))
 
 
 @lru_cache(maxsize=1 << 17)

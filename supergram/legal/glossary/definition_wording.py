@@ -27,6 +27,7 @@ import re
 from functools import cache
 
 from supergram.language import data as languages
+from supergram.language.tokens.normal_forms import DASHES
 from supergram.legal.glossary.landmarks import LandmarkFinder
 from supergram.legal.wording import SPACE
 
@@ -36,7 +37,7 @@ _LONGEST_LABELS = 25
 _OPEN = "‘“\"«„'‚‹`‟‛”’»"
 _CLOSE = "’”\"»“'‘›´«`"
 # An apostrophe belongs to the term inside a word, or after a plural when the closing quote is yet to come.
-_APOSTROPHE = rf"(?<=\w)['’](?=\w)|(?<=s)['’](?= [\w -]{{1,60}}[{_CLOSE}](?!\w))"
+_APOSTROPHE = rf"(?<=\w)['’](?=\w)|(?<=s)['’](?= [\w {DASHES}-]{{1,60}}[{_CLOSE}](?!\w))"
 _TERM = rf"(?:[^\n{_OPEN}{_CLOSE}]|{_APOSTROPHE}){{1,150}}+"
 _QUOTED = rf"[{_OPEN}](?<!\w.){_TERM}[{_CLOSE}]"
 QUOTED_TERM = re.compile(rf"[{_OPEN}](?<!\w.)({_TERM})[{_CLOSE}]")
