@@ -28,6 +28,29 @@ def pairs(text, language="en"):
         ("en", "The ", "European Central Bank", " (hereinafter referred to as ‘the ECB’)", "ECB"),
         ("en", "The ", "European Central Bank", ", hereinafter referred to as ‘ECB’, acts.", "ECB"),
         ("en", "The ", "Capital Requirements Regulation", " (CRR) applies.", "CRR"),
+        ("en", "The ", "Grain Board", "’s (GB) levy is due.", "GB"),
+        ("en", "The ", "Seed Testing Agency", "’s (STA’s) fee is due.", "STA"),
+        ("en", "No ", "seed lots", " (SL's) are sold.", "SL's"),
+        ("en", "The ", "Seed Marketing Regulation", " (EU) No 12/2031 (SMR)", "SMR"),
+        ("en", "The ", "Seed Marketing Directive", " 2031/12/EC (SMD)", "SMD"),
+        ("en", "The ", "Seed Marketing Act", ", 7 U.S.C. 1551 (SMA)", "SMA"),
+        ("en", "The ", "Seed Marketing Act", ", section 4(2) (SMA)", "SMA"),
+        ("en", "The ", "Seed Marketing Act", " (S.C. 2031, c. 4) (SMA)", "SMA"),
+        ("en", "The ", "Convention on Seed Banks", ", done at Oslo on 4 May 2031 (CSB)", "CSB"),
+        ("en", "The SMA (", "Seed Marketing Act", " 7 U.S.C. 1551)", "SMA"),
+        ("en", "The ", "Seed Test Method 51", " (STM–51)", "STM-51"),
+        ("en", "Levels of ", "growth factor alpha", " (GF-α)", "GF-α"),
+        ("en", "Levels of ", "growth factor-β", " (GF-beta)", "GF-beta"),
+        ("en", "In ", "type II seed rot", " (T2SR)", "T2SR"),
+        ("en", "By ", "tandem mass spectrometry", " (TMS/TMS)", "TMS/TMS"),
+        ("en", "Per gram of ", "body weight", " (b.w.)", "b.w."),
+        ("en", "The ", "maximum concentration", " (Cmax)", "Cmax"),
+        ("en", "It rose (by an ", "odds ratio", " (OR) of 2).", "OR"),
+        ("en", "The ", "odds ratio", " (OR = 2.1)", "OR"),
+        ("en", "With ", "heart failure", " (n = 12; HF)", "HF"),
+        ("en", "With ", "heart failure", " (HF group)", "HF"),
+        ("en", "With ", "heart failure", " (HF or CHF)", "HF"),
+        ("en", "All ", "seed drying systems", " (SD systems)", "SD systems"),
         ("fr", "Selon l’", "Autorité bancaire européenne", " (ABE)", "ABE"),
         ("fr", "Dans l’", "Espace économique européen", " (ci-après dénommé « EEE »)", "EEE"),
         ("fr", "Selon l’ABE (", "Autorité bancaire européenne", ")", "ABE"),
@@ -53,10 +76,23 @@ def test_an_abbreviation_is_paired_with_its_expansion(language, before, long, af
         "harbour means a port of Canada. (port)",
         "the Directive on electronic government (2000/31/EG)",
         "the Official Journal (OJ L 176, 27.6.2013, p. 1)",
+        "under the Seed Crops Act (S.C., 2031, c. 19)",
+        "Ann BAS (born on August 17, 1959)",
     ],
 )
 def test_labels_citations_and_translations_are_not_abbreviations(text):
     assert pairs(text) == []
+
+
+@pytest.mark.parametrize(
+    "text", ["the average VaR (VaRavg)", "margin = rate × volume (RV)", "Cyanogen chloride ((CN)Cl)"]
+)
+def test_symbols_in_formulas_are_not_abbreviations(text):
+    assert pairs(text) == []
+
+
+def test_an_abbreviation_is_counted_with_a_dash_as_with_a_hyphen():
+    assert find_abbreviations("Test Method 5 (TM-5). Use TM–5.", "en") == [("TM-5", "Test Method 5", 2)]
 
 
 def test_a_pair_is_listed_once_and_counted_by_whole_tokens():
@@ -85,4 +121,4 @@ def test_pairs_are_distinct_and_come_from_the_text(text, language):
 def test_precision_and_recall_on_ab3p(data):
     precision, recall = score(data / "ab3p")
     assert precision >= 0.96
-    assert recall >= 0.85
+    assert recall >= 0.86

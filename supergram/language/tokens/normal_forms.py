@@ -12,18 +12,27 @@ APOSTROPHES = "'\u2019\u02bc"
 
 _PLAIN_CHARACTERS = str.maketrans(
     dict.fromkeys(INVISIBLES, "")
-    | dict.fromkeys(HYPHENS, "-")
     | dict.fromkeys(APOSTROPHES, "'")
     | {ligature: unicodedata.normalize("NFKC", ligature) for ligature in "ﬀﬁﬂﬃﬄﬅﬆ"}
 )
-_JOINING_DASH = re.compile(rf"[{DASHES}](?<=\S.)(?=[^\W_])")
+# A pattern for each, since a search that starts with one literal is several times faster.
+_AS_HYPHEN = {dash: re.compile(rf"{dash}(?<=\S.)(?=[^\W_])") for dash in DASHES}
+_AS_HYPHEN |= {hyphen: re.compile(hyphen) for hyphen in HYPHENS[1:]}
 
 
 def tidy(form: str) -> str:
     """A form in NFC, with plain hyphens and apostrophes, and nothing invisible."""
     if form.isascii():
         return form
-    return _JOINING_DASH.sub("-", unicodedata.normalize("NFC", form.translate(_PLAIN_CHARACTERS)))
+    return with_plain_hyphens(unicodedata.normalize("NFC", form.translate(_PLAIN_CHARACTERS)))
+
+
+def with_plain_hyphens(text: str) -> str:
+    """Every offset stays as it is."""
+    for character, pattern in _AS_HYPHEN.items():
+        if character in text:
+            text = pattern.sub("-", text)
+    return text
 
 
 @lru_cache(maxsize=1 << 17)

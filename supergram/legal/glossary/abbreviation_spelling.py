@@ -14,6 +14,17 @@ from math import inf
 from supergram.legal.glossary.abbreviation_wording import Wording, wording
 
 _WORD = re.compile(r"[^\W\d_]+|\d")
+_VOWEL = re.compile("[aeiouy]")
+_ROMAN = {
+    numeral: str(n) for n, numeral in enumerate(("I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX"), 1)
+}
+_LAST_ROMAN = re.compile(rf"(?<=[ -])(?:{'|'.join(_ROMAN)})$")
+# A Greek letter, written or named, counts as the initial of its name.
+_GREEK = {"α": "alpha", "β": "beta", "γ": "gamma", "δ": "delta", "ε": "epsilon", "κ": "kappa", "ω": "omega"}
+_GREEK_INITIALS = str.maketrans({letter: name[0] for letter, name in _GREEK.items()})
+_GREEK_NAME = re.compile("|".join(_GREEK.values()))
+# Said twice for a thing that is done twice: "MS/MS".
+_DOUBLED = re.compile(r"\b(\w{2,})[/-]\1\b")
 
 _NEXT_LETTER = 4
 _INNER_LETTER = 8
@@ -33,21 +44,31 @@ _BUDGET_PER_LETTER = 7
 def expansion_start(short: str, phrase: str, language: str) -> int | None:
     """Where the expansion of `short` starts, if `phrase` ends with one."""
     cues = wording(language)
-    letters = _fold("".join(filter(str.isalnum, singular(short, cues))))
+    stem = singular(short, cues)
+    plainer = _DOUBLED.sub(r"\1", _GREEK_NAME.sub(lambda name: name[0][0], stem))
+    plainer = _LAST_ROMAN.sub(lambda numeral: _ROMAN[numeral[0]], plainer)
+    starts = (_start(short, _letters(form), phrase, cues) for form in dict.fromkeys((stem, plainer)))
+    return next((start for start in starts if start is not None), None)
+
+
+def _letters(short: str) -> str:
+    return _fold("".join(filter(str.isalnum, short)))
+
+
+def _start(short: str, letters: str, phrase: str, cues: Wording) -> int | None:
     folded = _fold(phrase)
     if not letters or not all(letter in folded for letter in letters if letter.isalpha()):
         return None
     # It may well be an ordinary word, so only a close spelling by the last few words will do.
-    is_wordlike = short[1:].islower() and short.isalpha()
-    if is_wordlike and letters[0] not in _fold(
-        "".join(word[0] for word in phrase.split()[-len(letters) - 1 :])
-    ):
+    is_wordlike = short[1:].islower() and short.isalpha() and (len(short) < 3 or bool(_VOWEL.search(letters)))
+    if is_wordlike and letters[0] not in "".join(word[0] for word in folded.split()[-len(letters) - 1 :]):
         return None
     words = list(_WORD.finditer(phrase))[-(2 * len(letters) + 6) :]
     if not words:
         return None
     if is_wordlike:
-        return _cheapest_start(letters, words, cues, _TIGHT_BUDGET)
+        start = _cheapest_start(letters, words, cues, _TIGHT_BUDGET)
+        return _subscripted_start(letters, words, cues) if start is None and short[0].isupper() else start
     start = _cheapest_start(letters, words, cues, _BUDGET + _BUDGET_PER_LETTER * len(letters))
     if start is None and not (short.islower() and short.isalpha()):
         start = next((start for start in _fallbacks(letters, words, cues) if start is not None), None)
@@ -69,7 +90,16 @@ def _fallbacks(letters: str, words: list[re.Match[str]], cues: Wording) -> Itera
     # Digits that no word stands for: "sulphur dioxide (SO2)".
     plain = "".join(filter(str.isalpha, letters))
     if plain != letters and len(plain) > 1:
-        yield _cheapest_start(plain, words, cues, _TIGHT_BUDGET)
+        yield _cheapest_start(plain, words, cues, _TIGHT_BUDGET + _INNER_LETTER * (len(plain) - 2))
+
+
+def _subscripted_start(letters: str, words: list[re.Match[str]], cues: Wording) -> int | None:
+    """The noun's initial, then the start of its modifier: "regulatory T (Treg)"."""
+    if len(words) < 2 or len(letters) < 4:
+        return None
+    modifier, noun = (_fold(word[0]) for word in words[-2:])
+    is_spelled = noun[0] == letters[0] and modifier.startswith(letters[1:]) and modifier != letters[1:]
+    return _token_start(words[-2]) if is_spelled and modifier not in cues.stop_words else None
 
 
 def singular(short: str, cues: Wording) -> str:
@@ -84,7 +114,9 @@ def _fold(text: str) -> str:
     """Lower case without accents, which capitals often lose."""
     if text.isascii():
         return text.lower()
-    return "".join(unicodedata.normalize("NFD", letter)[0] for letter in text).lower()
+    return (
+        "".join(unicodedata.normalize("NFD", letter)[0] for letter in text).lower().translate(_GREEK_INITIALS)
+    )
 
 
 def _cheapest_start(letters: str, words: list[re.Match[str]], cues: Wording, budget: int) -> int | None:
@@ -94,8 +126,8 @@ def _cheapest_start(letters: str, words: list[re.Match[str]], cues: Wording, bud
     costs: dict[int, float] = {len(letters): 0}
     for word in reversed(words):
         folded, skip = _fold(word[0]), _skipping(word, cues)
-        if folded in cues.digits and cues.digits[folded] in letters:
-            folded = cues.digits[folded]
+        if (digit := cues.digits.get(folded) or _ROMAN.get(word[0])) and digit in letters:
+            folded = digit
         reached = {index: cost + skip for index, cost in costs.items()}
         for end, cost in costs.items():
             for first, price, is_initial in _pieces(letters[:end], folded):
