@@ -14,7 +14,7 @@ PRISM ?= build/prism-$(BEAM_VERSION)/prism
 FLINK_SERVER = beam-runners-flink-$(FLINK_VERSION)-job-server
 FLINK_JAR ?= build/flink/$(FLINK_SERVER)-$(BEAM_VERSION).jar
 
-.PHONY: run test test-lowest test-browser browsers test-cloud test-prism test-flink flink-jar lint lint-page bench bench-extractors bench-scale bench-features quality clean
+.PHONY: run test test-lowest test-browser browsers test-cloud test-prism test-flink flink-jar lint lint-page bench bench-extractors bench-scale bench-features quality quality-model clean
 
 run: $(VENV)/.product
 	$(BIN)/supergram extract examples/sample-act.txt -o out
@@ -109,7 +109,7 @@ bench-features: $(VENV)/.bench
 bench-scale: $(VENV)/.product
 	$(BIN)/python -m benchmarks.scale
 
-# Needs Node.js, to run the review page's ranking.
+# Needs Node.js, to run the review page's ranking. Its last step installs PyTorch and downloads three models.
 quality: $(VENV)/.product
 	$(BIN)/python -m benchmarks.quality $(DATA)
 	$(BIN)/python -m benchmarks.tuning $(DATA)/acter
@@ -117,6 +117,10 @@ quality: $(VENV)/.product
 	$(BIN)/python -m benchmarks.definitions $(DATA)/canada
 	$(BIN)/python -m benchmarks.ripper $(DATA)/acter
 	$(BIN)/python -m benchmarks.review_learning $(DATA)/acter
+	$(MAKE) quality-model
+
+quality-model: $(VENV)/.model
+	$(BIN)/python -m benchmarks.meaning $(DATA)/acter
 
 clean:
 	rm -rf $(VENV) $(VENV)-cloud $(VENV)-lowest out build dist node_modules *.egg-info

@@ -34,6 +34,7 @@ setup(
     extras_require={
         "aws": ["apache-beam[aws]"],
         "gcp": ["apache-beam[gcp]"],
+        "model": ["sentence-transformers>=3"],
         "cloud-test": ["apache-beam[aws,gcp]", "hypothesis>=6.100", "moto[server]>=5", "pytest>=8"],
         "test": TEST,
         "dev": [*TEST, "import-linter>=2.7", "mypy>=1.10", "ruff>=0.6"],

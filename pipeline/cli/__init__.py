@@ -55,7 +55,8 @@ def run() -> NoReturn:
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that temporary files are removed.
     status = main()
-    gc.freeze()  # Or the interpreter would collect once more on its way out.
+    if "torch" not in sys.modules:  # Its extensions would report pages of leaks.
+        gc.freeze()  # Or the interpreter would collect once more on its way out.
     sys.exit(status)
 
 

@@ -61,6 +61,11 @@ def add_job_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("--weights", metavar="S,R,C", help="of salience, relevance and cohesion in src (default: equal)")
     add("--rules", metavar="FILE", help="what `supergram train` wrote")
+    add(
+        "--model",
+        metavar="NAME_OR_FOLDER",
+        help="an embedding model that helps blend to rank (default: none)",
+    )
 
     add = parser.add_argument_group("running").add_argument
     add("--occurrences", action=argparse.BooleanOptionalAction, help="fill that table (the default)")

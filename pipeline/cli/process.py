@@ -13,7 +13,7 @@ _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8
 def tune_process() -> None:
     # Beam and numba create a million lasting objects, and each collection would walk them.
     gc.set_threshold(1_000_000, 20, 20)
-    # Nothing here multiplies matrices, and BLAS's idle threads spin.
+    # Nothing here multiplies large matrices with NumPy, and BLAS's idle threads spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Arrow's own allocator reserves a gigabyte of address space, which counts against `ulimit -v`.
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")

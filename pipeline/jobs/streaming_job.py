@@ -9,10 +9,10 @@ import apache_beam as beam
 from apache_beam.io.filesystems import FileSystems
 from apache_beam.options.pipeline_options import StandardOptions
 
-from pipeline.runners.dataflow import check_paths, is_dataflow, is_dry_run
+from pipeline.runners.dataflow import check_model, check_paths, is_dataflow, is_dry_run
 from supergram.files.systems import is_remote
 from supergram.model.errors import UsageError
-from supergram.plan.options import settings_from
+from supergram.plan.options import described_settings
 from transforms import ReadMessages, WatchFiles, WindowDocuments, WriteWindows
 from transforms.writing import result_folder
 
@@ -38,7 +38,8 @@ def build_streaming_job(pipeline: beam.Pipeline, stream: Stream, out: str, optio
     pipeline.options.view_as(StandardOptions).streaming = True
     FileSystems.set_options(pipeline.options)
     folder, is_real = result_folder(out), not is_dry_run(pipeline.options)
-    settings = folder.settings_with(options) if is_real else settings_from(**options)
+    settings = folder.settings_with(options) if is_real else described_settings(**options)
+    check_model(pipeline.options, settings.model)
     windows = WindowDocuments(
         stream.window, stream.every, stream.allowed_lateness, never_late=bool(stream.folder)
     )

@@ -11,11 +11,12 @@ import apache_beam as beam
 import pyarrow.compute as pc
 
 from pipeline.jobs.batch_job import fill_generation
+from pipeline.runners.dataflow import check_model
 from supergram.model.folder_names import TEXT_TABLES
 from supergram.model.rejection import Rejection
 from supergram.model.settings import Settings
 from supergram.plan.cataloguing import Pruning, Replacing
-from supergram.plan.options import updated_settings
+from supergram.plan.options import described_settings
 from supergram.reading.sources import Source, file_of
 from supergram.store.changes import changes_table
 from supergram.store.damage import damage_in, without_damage
@@ -121,8 +122,9 @@ class _Update:
             list(intake.standing_rejections(prune=request.prune)),
             self._streamed_rejections(),
         )
+        check_model((pipeline := new_pipeline()).options, self.settings.model)
         manifest = fill_generation(
-            new_pipeline(),
+            pipeline,
             generation,
             self.settings,
             list(intake.to_read.values()),
@@ -151,7 +153,7 @@ class _Update:
         has_gone = any(path not in intake.present and not self._folding.covers(path) for path in intake.known)
         return (
             self._is_damaged
-            or updated_settings(old.run["settings"]).to_json() != self.settings.to_json()
+            or described_settings(**old.run["settings"]).to_json() != self.settings.to_json()
             or (self._request.prune and has_gone)
             or (intake.is_stale and bool(intake.to_read))
         )

@@ -21,7 +21,7 @@ from supergram.model.errors import SupergramError
 from supergram.model.folder_names import GENERATIONS, window_name
 from supergram.model.rejection import Rejection
 from supergram.model.settings import Settings
-from supergram.plan.options import updated_settings
+from supergram.plan.options import described_settings
 from supergram.reading.settling import Settling
 from supergram.reading.sources import Source, find_sources
 from supergram.store.difference import Difference
@@ -133,7 +133,7 @@ class Watcher:
         for name in files.names(pending):
             window = ResultFolder(f"{pending}/{name}")
             if own := window.manifest():
-                writer.write(name, chunks_in(window, own), updated_settings(own["settings"]))
+                writer.write(name, chunks_in(window, own), described_settings(**own["settings"]))
         if files.exists(pending):
             os.rename(pending, f"{pending}-written")  # A crash must not leave half of it pending.
             files.remove(f"{pending}-written")

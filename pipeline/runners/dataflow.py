@@ -54,6 +54,15 @@ def check_paths(options: PipelineOptions, paths: Iterable[str]) -> None:
         raise UsageError(f"{local[0]}: Dataflow's workers cannot reach a local path. Use one in gs://.")
 
 
+def check_model(options: PipelineOptions, model: str | None) -> None:
+    """The staged wheel leaves the model's libraries out, since they are gigabytes for each new worker."""
+    if not model or not is_dataflow(options):
+        return
+    worker = options.view_as(WorkerOptions)
+    if not (worker.sdk_container_image or worker.worker_harness_container_image):
+        raise UsageError("On Dataflow, --model needs --sdk_container_image: an image with the model extra.")
+
+
 def _check_options(options: PipelineOptions) -> None:
     cloud = options.view_as(GoogleCloudOptions)
     if missing := [

@@ -20,7 +20,7 @@ class MethodInfo(NamedTuple):
 
 
 METHODS = {
-    "blend": MethodInfo("blend.blend.Blend"),
+    "blend": MethodInfo("blend.blend.Blend", takes=("model",)),
     "cps2": MethodInfo("cps2.Cps2"),
     "cooccurrence": MethodInfo("cooccurrence.Cooccurrence", least_words=5_000_000),
     "chi2": MethodInfo("contrast.ChiSquared", needs=("reference",)),

@@ -20,15 +20,19 @@ REASONS = {
     "abbreviated": ("the text abbreviates it, or it is an abbreviation", ""),
     "defined": ("the text defines it", ""),
     "known_company": ("it shares sentences with your known terms", ""),
+    "meaning": (
+        "its meaning is close to that of the best terms",
+        "its meaning is far from that of the best terms",
+    ),
 }
 _NOTICEABLE = 0.1
 
 
-def explain(reasons: Mapping[str, float] | None) -> list[tuple[float, str]]:
+def explain(reasons: Mapping[str, float | None] | None) -> list[tuple[float, str]]:
     """Each reason that matters, with what it adds to the log-odds, from the most raising down."""
     found = [
         (value, REASONS[name][value < 0])
         for name, value in (reasons or {}).items()
-        if abs(value) >= _NOTICEABLE
+        if value and abs(value) >= _NOTICEABLE  # An older result has nulls for newer reasons.
     ]
     return sorted(found, reverse=True)

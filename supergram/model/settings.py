@@ -53,6 +53,7 @@ class Settings:
     reference: tuple[Reference, ...] = ()
     weights: tuple[float, ...] | None = None
     rules: RuleSet | None = None
+    model: str | None = None  # A name on the model hub, or the absolute path of a folder
     known_terms: UserTerms = _NO_TERMS
     exclude: UserTerms = _NO_TERMS
     no_verb_edges: bool = False

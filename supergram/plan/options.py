@@ -3,7 +3,7 @@
 import math
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import fields
 from typing import Any
 
@@ -11,6 +11,7 @@ import numpy as np
 
 from supergram.language.data import supported_languages
 from supergram.methods import METHODS
+from supergram.methods.blend.embedding import load_model
 from supergram.methods.rule_features import FEATURES
 from supergram.model.arguments import wrong_type
 from supergram.model.errors import UsageError
@@ -22,7 +23,9 @@ _METHOD_OPTIONS = {
     "reference": "PATH: documents from another field, or an earlier result, to contrast with",
     "weights": "three numbers of 0 or more that sum to 1, such as 0.4,0.4,0.2",
     "rules": "FILE: the rules that `supergram train` wrote",
+    "model": "NAME_OR_FOLDER: an embedding model",
 }
+_MODEL_NAME = re.compile(r"\w[\w.-]*(?:/[\w.-]+)?")
 _WORD_LISTS = ("stop_words", "invalid_words", "add_stop_words", "add_invalid_words")
 _PLAIN_OPTIONS: dict[tuple[tuple[type, ...], str], tuple[str, ...]] = {
     ((str,), "a string"): ("method", "scope", "language", "id_pattern", "text_field", "id_field"),
@@ -34,6 +37,18 @@ _PLAIN_OPTIONS: dict[tuple[tuple[type, ...], str], tuple[str, ...]] = {
 
 def settings_from(**options: Any) -> Settings:
     """Take options as users give them: None for a default, and a word list as a path or as words."""
+    return with_model_checked(described_settings(**options))
+
+
+def with_model_checked(settings: Settings) -> Settings:
+    """Loads the model, if there is one, so that a bad one fails before any work."""
+    if settings.model:
+        load_model(settings.model)
+    return settings
+
+
+def described_settings(**options: Any) -> Settings:
+    """As `settings_from`, where nothing is to be ranked: the model need not be at hand."""
     known = [field.name for field in fields(Settings)]
     if unknown := sorted(set(options) - set(known)):
         raise UsageError(f"Unknown option {unknown[0]!r}. The options are {', '.join(known)}.")
@@ -44,7 +59,13 @@ def settings_from(**options: Any) -> Settings:
         given[name] = words_from(given[name], name)
     for name in given.keys() & TERM_LISTS:
         given[name] = user_terms_from(given[name], name, given.get("method", DEFAULT_METHOD))
-    for name, convert in (("reference", references_from), ("weights", _weights), ("rules", _rules)):
+    converters: dict[str, Callable[[Any], Any]] = {
+        "reference": references_from,
+        "weights": _weights,
+        "rules": _rules,
+        "model": _model,
+    }
+    for name, convert in converters.items():
         if name in given:
             given[name] = convert(given[name])
     _check(settings := Settings(**given))
@@ -140,6 +161,17 @@ def _weights(weights: str | Iterable[float]) -> tuple[float, ...]:
         return tuple(map(float, weights.split(",") if isinstance(weights, str) else weights))
     except (TypeError, ValueError):
         raise UsageError(f"--weights must be {_METHOD_OPTIONS['weights']}, not {weights!r}.") from None
+
+
+def _model(given: str | os.PathLike[str]) -> str | None:
+    """A folder's path is made absolute, so that an update finds it from anywhere. "" means no model."""
+    if not isinstance(given, str | os.PathLike):
+        raise wrong_type("model", "a model's name or the path of its folder", given)
+    if given == "":
+        return None
+    if isinstance(given, str) and _MODEL_NAME.fullmatch(given) and not os.path.exists(given):
+        return given
+    return os.path.abspath(os.path.expanduser(given))
 
 
 def _rules(given: RuleSet | dict[str, Any] | str | os.PathLike[str]) -> RuleSet:

@@ -17,7 +17,7 @@ from supergram.methods.method import Method
 from supergram.model.arguments import wrong_type
 from supergram.model.errors import UsageError
 from supergram.model.rejection import well_formed
-from supergram.plan.options import settings_from
+from supergram.plan.options import described_settings
 from supergram.store.manifest import Manifest
 from supergram.store.ordering import every_form
 
@@ -33,7 +33,7 @@ class Annotator:
             ["term", "language", "variants"]
         )
         self._languages = self._terms["language"].unique().to_pylist()
-        self._method = method_for(settings_from(**run["settings"]))
+        self._method = method_for(described_settings(**run["settings"]))
         self._finders: dict[str, TermFinder] = {}
 
     def annotate(self, text: str, language: str | None) -> pa.Table:

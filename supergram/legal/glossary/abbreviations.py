@@ -58,8 +58,8 @@ def find_abbreviations(text: str, language: str) -> list[Abbreviation]:
     """Each distinct pair, ignoring case, as first written and in order of appearance."""
     text, cues = with_plain_hyphens(text), wording(language)
     pairs: dict[tuple[str, str], tuple[str, str]] = {}
-    for _, *pair in sorted(_introductions(text, language)):
-        short, long = without_possessives(*pair, cues)
+    for _, written, explained in sorted(_introductions(text, language)):
+        short, long = without_possessives(written, explained, cues)
         pairs.setdefault((short.lower(), long.lower()), (short, long))
     if not pairs:
         return []
