@@ -112,7 +112,8 @@ bench-scale: $(VENV)/.product
 # Needs Node.js, to run the review page's ranking. Its last step installs PyTorch and downloads three models.
 quality: $(VENV)/.product
 	$(BIN)/python -m benchmarks.quality $(DATA)
-	$(BIN)/python -m benchmarks.tuning $(DATA)/acter
+	$(BIN)/python -m benchmarks.tuning $(DATA)
+	$(BIN)/python -m benchmarks.long_terms $(DATA)/bilingual
 	$(BIN)/python -m benchmarks.abbreviations $(DATA)/ab3p
 	$(BIN)/python -m benchmarks.definitions $(DATA)/canada
 	$(BIN)/python -m benchmarks.ripper $(DATA)/acter

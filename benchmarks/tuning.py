@@ -1,6 +1,7 @@
 """Fits blend's weights, and tells how it does on a domain that they were not fitted on."""
 
 import argparse
+from collections.abc import Mapping
 from pathlib import Path
 from statistics import mean
 from typing import NamedTuple
@@ -11,15 +12,17 @@ import pyarrow as pa
 import supergram
 from benchmarks import markdown
 from benchmarks.quality import DOMAINS, LANGUAGES, gold_of
-from supergram.arrays.types import Scores
+from supergram.arrays.types import Counts, Scores
 from supergram.methods.blend.blend import Blend
-from supergram.methods.blend.signals import RECURRING
+from supergram.methods.blend.kin import Kin
+from supergram.methods.blend.signals import RECURRING, Signal
 from supergram.methods.blend.weights import WEIGHTS
 from supergram.termbase.evaluation.metrics import Evaluation, evaluate
 from supergram.termbase.extraction import evidence_of
 
 # These say more of legislation than the gold lists can, as do all the weights of recurring long phrases.
 _SET_BY_HAND = {("repeat", "same words"), ("citation", "structure word"), ("noun", "opens with an adverb")}
+_SET_BY_HAND |= {("length", "head first")}  # The intercepts of the corpora would absorb it.
 _SET_BY_HAND |= {key for key in WEIGHTS if key[0] in ("defined", "known_company")}
 _SHIPPED = np.array(list(WEIGHTS.values()), float)
 _IS_FITTED = (_SHIPPED != 0) & np.outer(
@@ -37,6 +40,7 @@ class Corpus(NamedTuple):
     importance: Scores
     terms: pa.Table
     gold: list[str]
+    kin: Kin
     share: float  # so that a language with one corpus counts as one with several
 
 
@@ -53,14 +57,31 @@ def read_corpus(folder: Path, language: str, share: float = 1) -> Corpus:
     )
     hits = np.array([sum(form.lower() in listed for form in own) for own in spellings], float)
     forms = np.array(list(map(len, spellings)), float)
-    plain = np.column_stack([columns.get(key, 0 * forms) for key in WEIGHTS])
-    by_class = plain[:, :, None] * np.eye(3)[found.classes][:, None, :]
-    settled = by_class[:, ~_IS_FITTED] @ _SHIPPED[~_IS_FITTED]
     importance = forms * np.sqrt(np.minimum(candidates.frequency, 4))
-    return Corpus(by_class[:, _IS_FITTED], settled, forms, hits, importance, terms, gold, share)
+    return Corpus(*_split(columns, found.classes), forms, hits, importance, terms, gold, found.kin, share)
+
+
+def with_kin(corpus: Corpus, weights: Scores) -> Corpus:
+    """The signals of the second look follow from the weights of the first."""
+    columns = dict(corpus.kin.columns(corpus.signals @ weights + corpus.settled))
+    signals, settled = _split(columns, corpus.kin.classes)
+    return corpus._replace(signals=corpus.signals + signals, settled=corpus.settled + settled)
+
+
+def _split(columns: Mapping[tuple[str, str], Signal], classes: Counts) -> tuple[Scores, Scores]:
+    plain = np.column_stack([columns.get(key, 0.0 * classes) for key in WEIGHTS])
+    by_class = plain[:, :, None] * np.eye(3)[classes][:, None, :]
+    return by_class[:, _IS_FITTED], by_class[:, ~_IS_FITTED] @ _SHIPPED[~_IS_FITTED]
 
 
 def fit(corpora: list[Corpus]) -> Scores:
+    weights = _regress(corpora)
+    for _ in range(2):
+        weights = _regress([with_kin(corpus, weights) for corpus in corpora])
+    return weights
+
+
+def _regress(corpora: list[Corpus]) -> Scores:
     """Logistic regression by Newton's method, then short steps that also seek terms above each cut.
 
     Each corpus has an intercept of its own, since annotators differ in how much they mark.
@@ -97,6 +118,7 @@ def _logistic(log_odds: Scores) -> Scores:
 
 
 def evaluate_with(weights: Scores, corpus: Corpus) -> Evaluation:
+    corpus = with_kin(corpus, weights)
     scores = corpus.signals @ weights + corpus.settled
     ranks = np.argsort(np.argsort(-scores, kind="stable")) + 1
     table = pa.table({"score": scores, "rank": ranks, "accepted": scores > 0})
@@ -112,7 +134,7 @@ def read_corpora(data: Path) -> dict[tuple[str, str], Corpus]:
         for code in LANGUAGES
         for name in DOMAINS
     }
-    return acter | {("it", "waste"): read_corpus(data / "ate-it", "it", share=4.5)}
+    return acter | {("it", "waste"): read_corpus(data / "ate-it", "it", share=3)}
 
 
 def all_weights(fitted: Scores) -> dict[tuple[str, str], Scores]:

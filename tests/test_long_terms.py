@@ -1,4 +1,4 @@
-"""The shapes of blend's candidates, how long ones rank, and the terms that are counted whatever their shape."""
+"""The shapes of blend's candidates, how long ones rank, and the terms that are always counted."""
 
 from collections import Counter
 
@@ -84,7 +84,7 @@ def test_a_cut_piece_sinks():
 def test_two_terms_that_also_stand_alone_are_no_fixed_pair():
     pair = "seed broker or grain dealer"
     assert by_term(supergram.extract(used(pair)), "accepted")[pair]
-    text = used(pair) + (used("seed broker") + used("grain dealer")) * 3
+    text = used(pair) + (used("seed broker") + used("grain dealer")) * 6
     accepted = by_term(supergram.extract(text), "accepted")
     assert (accepted["seed broker"], accepted["grain dealer"], accepted[pair]) == (True, True, False)
 

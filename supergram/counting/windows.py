@@ -46,7 +46,7 @@ class Spans(NamedTuple):
     keys: Keys
 
     def take(self, rows: Counts) -> "Spans":
-        return Spans(*(column.take(rows) for column in self))
+        return Spans(self.positions.take(rows), self.lengths.take(rows), self.keys.take(rows))
 
 
 NO_WINDOWS = Windows(2, np.zeros(0, np.int32), np.zeros(0, np.uint64))

@@ -12,7 +12,7 @@ REASONS = {
     ),
     "noun": ("it is built on a noun, and used as one", "its words are used like verbs or adverbs"),
     "complete": ("it often stands complete", "it is mostly a piece of a longer phrase"),
-    "links": ("", "it has stop words inside"),
+    "links": ("it is linked as terms often are", "it has stop words inside, or joins two terms"),
     "repeat": ("", "a commoner term has the same words"),
     "vague": ("", "it has a vague word in it"),
     "name": ("", "it looks like a name"),
@@ -20,6 +20,8 @@ REASONS = {
     "abbreviated": ("the text abbreviates it, or it is an abbreviation", ""),
     "defined": ("the text defines it", ""),
     "known_company": ("it shares sentences with your known terms", ""),
+    "fixed": ("it recurs whole, as a fixed phrase", "its parts are mostly used apart"),
+    "kin": ("its words also make other strong terms", "its words make few other strong terms"),
     "meaning": (
         "its meaning is close to that of the best terms",
         "its meaning is far from that of the best terms",

@@ -33,10 +33,11 @@ from supergram.methods.blend.given import (
     spellings_of,
 )
 from supergram.methods.blend.marked import GatherMarks, Marked
+from supergram.methods.blend.meaning import meaning
 from supergram.methods.blend.nomination import CountPhrases, SievePhrases
 from supergram.methods.blend.signals import Signals
 from supergram.methods.blend.surroundings import CountSurroundings
-from supergram.methods.blend.weights import LEAST_LISTED, accepted_by_size, blend, score_by_frequency
+from supergram.methods.blend.weights import LEAST_LISTED, Weighing, accepted_by_size, score_by_frequency
 from supergram.methods.method import KINDS, Method, Ranking, in_order, rows_of, tables_of
 from supergram.methods.term_keys import term_keys
 from supergram.methods.user_lists import Texts
@@ -146,11 +147,22 @@ class Blend(Method):
         is_abbreviated = is_among(abbreviations, "term", "expansion")
         return Signals(self.candidates(spelled), is_among(defined, "term"), is_abbreviated)
 
+    def weighed(self, signals: Signals) -> Weighing:
+        weighing, candidates = Weighing(signals.classes), signals.candidates
+        weighing.add(signals.columns())
+        weighing.add(signals.kin.columns(weighing.log_odds))
+        if model := self.settings.model:
+            texts, is_sure = candidates.spelled.texts, signals.is_defined
+            weighing.reasons["meaning"] = meaning(
+                model, texts, weighing.log_odds, candidates.by_list, is_sure
+            )
+        return weighing
+
     def _score(self, evidence: Evidence) -> Ranking:
         """Whatever its score, a known term is listed, and a defined one is accepted too."""
         signals = self.signals(evidence)
         candidates, lists = signals.candidates, evidence.spelled.lists
-        scores, reasons = blend(signals.columns(), signals.classes)
+        scores, reasons = self.weighed(signals).scores()
         accepted = np.zeros(len(candidates), bool)
         for words, rows in zip(lists.words.tolist(), candidates.by_list, strict=True):
             accepted[rows] = accepted_by_size(scores[rows], words)

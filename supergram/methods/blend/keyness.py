@@ -15,6 +15,7 @@ from supergram.methods.blend.forms import LONGEST_WORD
 from supergram.methods.candidates import Candidates
 
 _RARE = 1e-6  # Added to general frequencies: below it, the lists say little.
+_FEWEST_WORDS = 1000  # In a few sentences, every word would seem frequent.
 _FAMILY_LETTERS = 6
 _SHORTEST_PIECE, _SHORTEST_REST = 4, 3
 _STRONG_FREQUENCY = 5
@@ -91,4 +92,6 @@ class Keyness:
         return self.candidates.tally.lists[self.candidates.content.parts[self._distinct.firsts]]
 
     def _log_ratio(self, own: Scores, general: Scores) -> Scores:
-        return np.log(own / self.candidates.lists.words[self._lists] / (general + _RARE))
+        return np.log(
+            own / np.maximum(self.candidates.lists.words, _FEWEST_WORDS)[self._lists] / (general + _RARE)
+        )

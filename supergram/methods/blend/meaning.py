@@ -25,12 +25,10 @@ _LEVELLING_STEPS = 10
 
 
 def meaning(
-    model: str | None, texts: pa.StringArray, log_odds: Scores, by_list: Sequence[Counts], is_sure: Mask
+    model: str, texts: pa.StringArray, log_odds: Scores, by_list: Sequence[Counts], is_sure: Mask
 ) -> Scores:
     """What to add to each candidate's log-odds. It takes nothing from a long one, or one that `is_sure`."""
     added = np.zeros(len(log_odds))
-    if not model:
-        return added
     embed, log_odds = load_model(model), log_odds.round(9)
     for rows in by_list:
         # Each list alone and in a fixed order, since an embedding's last digits depend on its batch.

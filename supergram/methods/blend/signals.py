@@ -16,6 +16,7 @@ from supergram.counting.word_values import in_word_class
 from supergram.language import data as languages
 from supergram.methods.blend.forms import CONJUNCTION, DETERMINER, PREPOSITION, has
 from supergram.methods.blend.keyness import Keyness
+from supergram.methods.blend.kin import Kin
 from supergram.methods.blend.nesting import Nesting
 from supergram.methods.candidates import Candidates
 from supergram.methods.term_keys import singular_words
@@ -54,7 +55,7 @@ class Signals:
     def columns(self) -> Iterator[tuple[tuple[str, str], Signal]]:
         """Each with the reason that it counts towards and its own name, one at a time, to spare memory."""
         groups = {"length": self._length, "contexts": self._contexts, "keyness": self._keyness}
-        groups |= {"noun": self._noun, "complete": self._complete, "links": self._links}
+        groups |= {"noun": self._noun, "complete": self._complete, "fixed": self._fixed, "links": self._links}
         for reason, group in groups.items():
             yield from (((reason, name), signal) for name, signal in group())
         # What the drafters have defined is a term, whatever its words look like.
@@ -65,10 +66,15 @@ class Signals:
         if "beside_known" in self.candidates.tally.sums:
             yield ("known_company", "share"), self._share("beside_known")
 
+    @property
+    def kin(self) -> Kin:
+        forms, lists = self.candidates.words.forms, self.candidates.tally.lists
+        return Kin(self._singulars, forms[self._heads], forms[self._modifiers], self.classes, lists)
+
     def _length(self) -> Named:
         ones = np.ones(len(self.candidates))
         yield "base", ones
-        yield "words", np.clip(self.candidates.lengths - 2, 0, 3)
+        yield "words", np.clip(self.candidates.lengths - 2, 0, 2)
         # The longer the text, the more phrases recur by chance.
         yield "large corpus", np.log(np.clip(self.candidates.total_words / _LONG_ACT, 1, 30))
         yield "head first", ones * self._head_is_first
@@ -115,15 +121,17 @@ class Signals:
         wants_more = self._share("before_determiner") + self._share("before_preposition")
         yield "before punctuation", self._share("before_symbol")
         yield "ends a line", self._share("ends_line")
-        yield "heading or cell", np.log1p(self.candidates.tally["fills_line"])
         yield "quoted", self._share("after_quote")
         yield "stands alone", self._share("whole")
         yield "varied on each side", np.log(np.minimum(left * 2, right) / chance)
         yield "in a longer phrase", (nested / frequency) ** 2
         yield "half of a pair", (nested / frequency) ** 2 * self._share("before_conjunction")
-        yield "outside longer phrases", log_of_uses(frequency - nested)
         yield "open participle", words.shares.participle[words.lasts] * wants_more
         yield "ends other terms", np.log1p(self._nesting.ends_others)
+
+    def _fixed(self) -> Named:
+        yield "outside longer phrases", log_of_uses(self.candidates.frequency - self._nesting.within_another)
+        yield "heading or cell", np.log1p(self.candidates.tally["fills_line"])
         yield "cohesion", np.log(self._nesting.cohesion())
 
     def _links(self) -> Named:
@@ -135,7 +143,7 @@ class Signals:
         yield "first link", (stop_words > 0) * self._head_is_first
         yield "determiners", candidates.sum_over_words(self._follows(is_article))
         yield "conjunctions", candidates.sum_over_words(follows_conjunction)
-        yield "two terms", 1 - self._nesting.cohesion(follows_conjunction)
+        yield "two terms", (1 - self._nesting.cohesion(follows_conjunction)) ** 2
 
     def _doubts(self) -> Iterator[tuple[tuple[str, str], Signal]]:
         candidates, words = self.candidates, self.candidates.words

@@ -22,7 +22,8 @@ const isPlain = (text) => /^[\n -~]*$/.test(text);
 // Two spellings are one form if they differ only in case, or in the shape of spaces, hyphens and apostrophes.
 function comparable(text) {
   const lower = text.toLowerCase().replace(/[^\S\n]+/g, " ").trim();
-  return isPlain(lower) ? lower : lower.normalize("NFC").replace(/[’ʼ]/g, "'").replace(/[‐‑]/g, "-");
+  if (isPlain(lower)) return lower;
+  return lower.normalize("NFC").replace(/[’ʼ]/g, "'").replace(/[‐‑﹣－]|(?<=\S)[‒–−](?=[\p{L}\p{N}])/gu, "-");
 }
 
 // Search also ignores accents and ligatures.
