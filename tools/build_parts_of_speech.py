@@ -1,6 +1,6 @@
 """Build supergram/language/data/<code>/parts_of_speech.tsv.gz. LICENCES.md in that folder lists the sources.
 
-    pip install lemminflect simplemma spacy spacy-lookups-data textblob wordfreq
+    pip install german-nouns lemminflect simplemma spacy spacy-lookups-data textblob wordfreq
     apt install wordnet-base
     python -m tools.build_parts_of_speech --wordnet /usr/share/wordnet en fr nl de es it
 
@@ -24,8 +24,11 @@ from typing import Any
 from simplemma.strategies.dictionaries import DefaultDictionaryFactory
 from wordfreq import get_frequency_dict
 
+from supergram.language import data as languages
 from supergram.language.lexicon.parts_of_speech import PartsOfSpeech
 from supergram.language.lexicon.word_table import LONGEST_ENDING
+from tools.edits import edit_from
+from tools.paradigms import complete_german, join_dutch, mend_italian, mend_spanish
 
 NOUN, ADJECTIVE, VERB, PARTICIPLE, ADVERB, OTHER, NAME = PartsOfSpeech._fields
 MOST_WORDS = 122_000
@@ -374,9 +377,14 @@ def from_paradigms(language: str) -> Lexicon:
     for word in words:
         if language != "de" and word not in weights and word.capitalize() in lemmas and word not in lemmas:
             weights[word] = {NAME: 1}
+    common_forms = Counter(key for word, key in singulars.items() if frequencies.get(word, 0) > 5e-5)
+    function_words = languages.word_list(language, "stop_words.txt")
     for word in importlib.import_module(f"spacy.lang.{language}.stop_words").STOP_WORDS:
         # These lists hold some content words too, which are rarer than function words.
-        if word not in weights or frequencies.get(word, 0) > 7e-4:
+        is_noun = weights.get(word, {}).get(NOUN, 0) > 0.5 and word not in function_words
+        is_noun = is_noun and weights[word].get(VERB, 0) < 0.3 and (VERB, word) not in shares[word]
+        is_noun = is_noun and len(key := singulars[word]) > 2 and common_forms[key] > 1
+        if word not in weights or (frequencies.get(word, 0) > 7e-4 and not is_noun):
             weights[word] = mix((0.9, {OTHER: 1}), (0.1, weights.get(word, {})))
             singulars[word] = word
     for word in INVARIANT.get(language, "").split():
@@ -406,15 +414,19 @@ def write(language: str, weights: dict[str, Weights], singulars: dict[str, str])
     words = sorted(plain, key=lambda word: (-frequencies.get(word.casefold(), 0), word))[:MOST_WORDS]
     # Unknown words are more like rare words than like common ones.
     rows = ending_rows({word: weights[word] for word in words[2000:]})
-    for word in words:
+    weights = {word: weights[word] for word in words}
+    if mend := {"de": complete_german, "es": mend_spanish, "it": mend_italian, "nl": join_dutch}.get(
+        language
+    ):
+        mend(weights, singulars)
+    for word in weights:
         key = singulars.get(word, word).lower()
-        shared = len(commonpath([word, key]))
-        edit = f" {len(word) - shared}{key[shared:]}" if key != word and key.isalpha() else ""
+        edit = f" {edit_from(word, key)}" if key != word and key.isalpha() else ""
         rows[word] = digits(weights[word]) + edit
     text = "".join(f"{word}\t{row}\n" for word, row in sorted(rows.items()))
     path = Path(__file__).parent.parent / "supergram/language/data" / language / "parts_of_speech.tsv.gz"
     path.write_bytes(gzip.compress(text.encode(), mtime=0))
-    print(f"{language}: {len(words)} words, {path.stat().st_size} bytes")
+    print(f"{language}: {len(weights)} words, {path.stat().st_size} bytes")
 
 
 def main() -> None:

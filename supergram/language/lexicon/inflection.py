@@ -1,6 +1,5 @@
 """Three keys for the forms of a word, from the boldest to the most careful: stem, lemma, singular."""
 
-import re
 from collections.abc import Callable
 from functools import cache
 from itertools import compress
@@ -10,48 +9,14 @@ import pyarrow as pa
 
 from supergram.arrays.keys import ABSENT
 from supergram.arrays.strings import after_last_hyphen, python_strings, replace_strings
-from supergram.language.lexicon.word_table import Lexicon, lexicon_of
-from supergram.language.tokens.characters import LETTER, kinds_in
-
-_SNOWBALL = {"de": "German", "en": "English", "es": "Spanish", "fr": "French", "it": "Italian", "nl": "Dutch"}
-
-# For words that the lexicon lacks. The first pattern that matches applies.
-_ENDINGS = {
-    "en": [
-        (r"(?<=..[^aeiou])ies$", "y"),
-        (r"(?<=ly)ses$|(?<=the)ses$|(?<=[mnt]o)ses$", "sis"),
-        (r"(?:(?<=ss|sh|ch)|(?<=..x))es$", ""),
-        (r"(?<=...)(?<![isu'’])(?<!ic)s$", ""),
-    ],
-    "fr": [
-        (r"(?<=..[^e])aux$|(?<=...)ales?$", "al"),
-        (r"(?<=...)ives?$", "if"),
-        (r"(?<=..é)e?s?$|(?<=.ien)nes?$|(?<=..el)les?$|(?<=eau)x$|(?<=...)(?<![isu])s$", ""),
-    ],
-    "es": [
-        (r"(?<=..)iones$", "ión"),
-        (r"(?:(?<=..ic|..iv|..os|..ad))(?:as?|os)$", "o"),
-        (r"(?<=..[aeiou][dlr])es$|(?<=..[aeo])s$", ""),
-    ],
-    "it": [
-        (r"(?<=..ic)(?:a|he|i)$|(?<=..iv|..os|..at)[aei]$|(?<=ment)i$", "o"),
-        (r"(?<=.ion|..al|.bil|.tor|.ant|.ent)i$", "e"),
-    ],
-    "nl": [(r"heden$", "heid"), (r"(?<=..ing)en$|(?<=isch|lijk)e$|(?<=.tie|..er|..or)s$", "")],
-    "de": [(r"(?<=.ung|heit|keit|tion|ität)en$|(?<=isch|lich)e[mnrs]?$", "")],
-}
-_RULES = {
-    language: [(re.compile(pattern), ending) for pattern, ending in rules]
-    for language, rules in _ENDINGS.items()
-}
-# What a word must end in for any pattern to change it.
-_LAST_LETTERS = {"en": "s", "fr": "esx", "es": "as", "it": "aei", "nl": "ens", "de": "emnrs"}
-_BRITISH_S = re.compile(r"(?<=...[iy])s(?=(?:e|ed|er|ing|able|ation|ational)$)")
+from supergram.language.lexicon.ending_rules import rules, setting
+from supergram.language.lexicon.word_table import Lexicon, edited, lexicon_of
+from supergram.language.tokens.characters import APOSTROPHE, LETTER, kinds_in
 
 
 def stem(word: str, language: str) -> str:
     """The Snowball stem."""
-    return _stemmer(language)(word) if language in _SNOWBALL else word
+    return _stemmer(language)(word)
 
 
 def lemma(word: str, language: str) -> str:
@@ -62,41 +27,47 @@ def lemma(word: str, language: str) -> str:
 
 def singulars(words: pa.StringArray, language: str) -> pa.StringArray:
     """Keys that merge number, gender, case and British spelling, but no tense or derivation."""
-    if language not in _RULES or not (lexicon := lexicon_of(language)):
+    if not (lexicon := lexicon_of(language)):
         return words
     lasts = after_last_hyphen(words)
-    heads, is_word = lexicon.heads(lasts), kinds_in(lasts)[0] == LETTER
+    heads, is_word = lexicon.heads(lasts), kinds_in(lasts)[0] | APOSTROPHE == LETTER | APOSTROPHE
+    if rules(language, "key", "suffix"):
+        # A sure suffix says more than a last part: "Notifizierungen" is no compound of "Rungen".
+        compounds = np.flatnonzero((heads != ABSENT) & (lexicon.rows(lasts) == ABSENT))
+        heads[compounds[list(_by_ending(python_strings(words, compounds), language, "suffix"))]] = ABSENT
     listed = np.flatnonzero(is_word & lexicon.has_edit(heads))
-    edited = list(map(_edited, python_strings(words, listed), lexicon.edits(heads[listed])))
+    known = list(map(edited, python_strings(words, listed), lexicon.edits(heads[listed])))
+    if setting(language, "compounds"):
+        known = _once_more(known, lexicon)
     unlisted = np.flatnonzero(is_word & (heads == ABSENT))
-    guessed = [_by_ending(word, language) for word in python_strings(words, unlisted)]
-    if language == "en":
-        _spell_with_z(guessed, lexicon)
-    return replace_strings(replace_strings(words, listed, edited), unlisted, guessed)
+    guessed = python_strings(words, unlisted)
+    for row, key in _by_ending(guessed, language, "suffix", "unlisted").items():
+        guessed[row] = key
+    # Another spelling is tried only where the lexicon does not list the word as it is.
+    respelled = _by_ending(guessed, language, "spelling")
+    before = after_last_hyphen(pa.array([guessed[row] for row in respelled], pa.string()))
+    for row in compress(respelled, lexicon.rows(before) == ABSENT):
+        guessed[row] = respelled[row]
+    return replace_strings(replace_strings(words, listed, known), unlisted, guessed)
 
 
-def _edited(word: str, edit: str) -> str:
-    ending = edit.lstrip("0123456789")
-    return word[: len(word) - int(edit.removesuffix(ending))] + ending
+def _once_more(keys: list[str], lexicon: Lexicon) -> list[str]:
+    """A compound's last part may give a form that is still inflected: "Rechtsakten" gives "Rechtsakte"."""
+    rows = lexicon.heads(after_last_hyphen(pa.array(keys, pa.string())))
+    inflected = np.flatnonzero(lexicon.has_edit(rows))
+    for place, edit in zip(inflected.tolist(), lexicon.edits(rows[inflected]), strict=True):
+        keys[place] = edited(keys[place], edit)
+    return keys
 
 
-def _by_ending(word: str, language: str) -> str:
-    if word[-1] not in _LAST_LETTERS[language]:
-        return word
-    start, hyphen, last = word.rpartition("-")
-    for pattern, ending in _RULES[language]:
-        if match := pattern.search(last):
-            return start + hyphen + last[: match.start()] + ending
-    return word
-
-
-def _spell_with_z(words: list[str], lexicon: Lexicon) -> None:
-    """Changes the words that end as British verbs do, unless the lexicon lists them so."""
-    rows = [row for row, word in enumerate(words) if "is" in word or "ys" in word]
-    pieces = [words[row].rpartition("-") for row in rows]
-    is_unlisted = lexicon.rows(pa.array([last for *_, last in pieces], pa.string())) == ABSENT
-    for row, (start, hyphen, last) in compress(zip(rows, pieces, strict=True), is_unlisted):
-        words[row] = start + hyphen + _BRITISH_S.sub("z", last)
+def _by_ending(words: list[str], language: str, *labels: str) -> dict[int, str]:
+    """The rows that a rule changes, and what the first such rule makes of each."""
+    changed = {}
+    for rule in reversed(rules(language, "key", *labels)):
+        for row in compress(range(len(words)), map(rule.pattern.search, words)):
+            if (key := rule.apply(words[row])) is not None:
+                changed[row] = key
+    return changed
 
 
 @cache
@@ -112,6 +83,8 @@ def _lemmatizer(language: str) -> Callable[[str], str]:
 
 @cache
 def _stemmer(language: str) -> Callable[[str], str]:
+    if not (name := setting(language, "stemmer")):
+        return str
     from nltk.stem.snowball import SnowballStemmer
 
-    return SnowballStemmer(_SNOWBALL[language].lower()).stem
+    return SnowballStemmer(name).stem

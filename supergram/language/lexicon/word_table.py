@@ -23,11 +23,11 @@ from supergram.arrays.strings import (
     utf8_buffers,
 )
 from supergram.arrays.types import Bytes, Indices, Mask
+from supergram.language.lexicon.ending_rules import setting
 
 LONGEST_ENDING = 5
 
 _LANGUAGES = Path(__file__).parent.parent / "data"
-_COMPOUNDING = ("de", "nl")
 _SHORTEST_MODIFIER = 3
 # Shorter words end too many others by chance.
 _SHORTEST_HEAD = 5
@@ -53,14 +53,10 @@ class Lexicon:
         rows = self.rows(words)
         if not self._has_compounds:
             return rows
-        owners, hashes = hash_affixes(
-            words, _SHORTEST_HEAD, _LONGEST_HEAD, spared=_SHORTEST_MODIFIER, at_end=True
-        )
-        found = self._index.find(hashes)
-        hits = np.flatnonzero((found != ABSENT) & (rows[owners] == ABSENT))
+        owners, found = last_parts(self._index, words, rows, _SHORTEST_HEAD)
         # The last weight is that of a name, and names head no compounds.
-        hits = hits[self.weights(found[hits])[:, -1] < 5]
-        rows[owners[hits]] = found[hits]  # Of several for one word, the last stays.
+        is_head = self.weights(found)[:, -1] < 5
+        rows[owners[is_head]] = found[is_head]  # Of several for one word, the last stays.
         return rows
 
     def endings(self, words: pa.StringArray) -> Indices:
@@ -83,9 +79,30 @@ class Lexicon:
         )
 
 
+def last_parts(
+    index: KeyIndex, words: pa.StringArray, rows: Indices, shortest: int
+) -> tuple[Indices, Indices]:
+    """The listed last parts of words whose `rows` are ABSENT, shortest first: their words, and rows."""
+    owners, hashes = hash_affixes(words, shortest, _LONGEST_HEAD, spared=_SHORTEST_MODIFIER, at_end=True)
+    found = index.find(hashes)
+    hits = np.flatnonzero((found != ABSENT) & (rows[owners] == ABSENT))
+    return owners[hits], found[hits]
+
+
+def edited(word: str, edit: str) -> str:
+    ending = edit.lstrip("0123456789")
+    return word[: len(word) - int(edit.removesuffix(ending))] + ending
+
+
 @cache
 def lexicon_of(language: str) -> Lexicon | None:
-    path = _LANGUAGES / language / "parts_of_speech.tsv.gz"
+    columns = read_words(language, "parts_of_speech.tsv.gz")
+    return Lexicon(*columns, has_compounds=bool(setting(language, "compounds"))) if columns else None
+
+
+def read_words(language: str, name: str) -> tuple[pa.StringArray, pa.StringArray] | None:
+    """The words of one of a language's files, and their entries."""
+    path = _LANGUAGES / language / name
     if not language.isalpha() or not path.exists():
         return None
     columns = {"word": pa.string(), "entry": pa.string()}
@@ -95,6 +112,4 @@ def lexicon_of(language: str) -> Lexicon | None:
         pyarrow.csv.ParseOptions(delimiter="\t", quote_char=False),
         pyarrow.csv.ConvertOptions(column_types=columns),
     )
-    return Lexicon(
-        *(column.combine_chunks() for column in table.columns), has_compounds=language in _COMPOUNDING
-    )
+    return table["word"].combine_chunks(), table["entry"].combine_chunks()
