@@ -72,7 +72,9 @@ def rounded(value):
 
 def pinned_columns(table):
     """The others follow from a term's text, and have tests of their own."""
-    return table.select([name for name in table.column_names if name not in ("key", "part_of_speech")])
+    return table.select(
+        [name for name in table.column_names if name not in ("key", "part_of_speech", "gender")]
+    )
 
 
 def described(result):

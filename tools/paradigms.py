@@ -66,7 +66,7 @@ def _decline_adjectives(weights: Weights, singulars: dict[str, str], nouns: list
         is_regular = stem in keys or not keys or re.search(_GERMAN_SUFFIX, stem)
         key = stem if is_regular else min(keys, key=lambda one: (-keys[one], one))
         is_person = stem + "er" in people and any(_share(weights, form, NOUN) > 0.5 for form in forms)
-        is_declined = stem + "er" in get_frequency_dict("de")
+        is_declined = any(stem + ending in get_frequency_dict("de") for ending in ("em", "es"))
         for form in forms:
             is_infinitive = form.endswith("en") and _share(weights, form, VERB) > 0.5 and not is_declined
             if _share(weights, form, OTHER) < 0.5 and not is_infinitive:
@@ -86,6 +86,8 @@ def _adjective_stems(weights: Weights, singulars: dict[str, str], nouns: set[str
         re.sub("e[mnrs]?$", "", word) for word in (*weights, *in_use) if re.search("..e[mnrs]?$", word)
     }:
         used = {ending for ending in ("", *_GERMAN_ENDINGS) if (stem + ending).casefold() in in_use}
+        if _is_modifier(weights, stem + "et") and "em" not in used:
+            continue  # It is a verb's, as "verarbeit" is.
         models = [stem + ending for ending in _GERMAN_ENDINGS if _is_modifier(weights, stem + ending)]
         # "gegeben", "sicher" and "erwarten" only look declined.
         is_declined = len(models) > 1 and len(used & {"em", "er", "es"}) > 1

@@ -29,9 +29,8 @@ def term_page(result: Result, asked: str, top: int, document: str | None, langua
     rows = entries.slice(0, top).to_pylist()
     shown = ["document"] * by_document + [name for name in _FIGURES if rows[0][name] is not None]
     figures = columns(shown, [[row[name] for name in shown] for row in rows])
-    heading = printable(rows[0]["term"]) + "".join(
-        f"\n  also: {printable(form)}" for form in rows[0]["variants"]
-    )
+    heading = printable(rows[0]["term"]) + (f" ({rows[0]['gender']})" if rows[0]["gender"] else "")
+    heading += "".join(f"\n  also: {printable(form)}" for form in rows[0]["variants"])
     sections = [heading, figures, _reasons(rows[0]), *_glossary(result, entries, document)]
     return "\n\n".join(filter(None, [*sections, _contexts(result, entries, top, document, language)]))
 

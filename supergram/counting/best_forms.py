@@ -22,8 +22,11 @@ _IS_CAPITAL = (ord("A") <= _BYTES) & (ord("Z") >= _BYTES)
 _IS_LETTER = (_BYTES & 0xC0 != 0x80) & ~np.isin(_BYTES, list(b" -"))
 
 
-def choose_forms(texts: pa.StringArray, variants: Tally) -> tuple[pa.StringArray, pa.ListArray]:
-    """Each candidate's best form, and its others, commonest first. Of each spelling, one casing is kept."""
+def choose_forms(texts: pa.StringArray, variants: Tally) -> tuple[pa.StringArray, pa.ListArray, pa.ListArray]:
+    """Each candidate's best form, and its others, commonest first. Of each spelling, one casing is kept.
+
+    The third list has the counts of all its forms, the best one's first.
+    """
     rows = variants["row"].astype(np.int64)
     spellings = KeyIndex(hash_strings(pc.utf8_lower(texts)) + rows.astype(np.uint64))
     usage = 1000 * variants["inside"] + variants["frequency"]
@@ -35,8 +38,12 @@ def choose_forms(texts: pa.StringArray, variants: Tally) -> tuple[pa.StringArray
     order = _ranked(texts, rows, frequency, letters, _SHORTEST_WEIGHT, "ascending")
     is_best = places_in_runs(rows[order]) == 0
     others = bounds_of(np.diff(np.append(np.flatnonzero(is_best), len(order))) - 1)
-    return take_strings(texts, order[is_best]), pa.ListArray.from_arrays(
-        others, take_strings(texts, order[~is_best])
+    names = [name for name in variants.sums if name != "inside"]
+    counts = pa.StructArray.from_arrays([spellings.sum(variants[name])[order] for name in names], names)
+    return (
+        take_strings(texts, order[is_best]),
+        pa.ListArray.from_arrays(others, take_strings(texts, order[~is_best])),
+        pa.ListArray.from_arrays(others + np.arange(len(others), dtype=others.dtype), counts),
     )
 
 

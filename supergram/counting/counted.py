@@ -51,17 +51,35 @@ class Counted:
             self, tally=replace(tally, sums=tally.sums | added.sums, unions=tally.unions | added.unions)
         )
 
-    def spelled(self, texts: pa.StringArray, other_forms: pa.ListArray | None = None) -> "Spelled":
-        return Spelled(self.lists, self.counts, self.tally, self.finder, texts=texts, other_forms=other_forms)
+    def spelled(
+        self,
+        texts: pa.StringArray,
+        other_forms: pa.ListArray | None = None,
+        form_counts: pa.ListArray | None = None,
+    ) -> "Spelled":
+        return Spelled(
+            self.lists,
+            self.counts,
+            self.tally,
+            self.finder,
+            texts=texts,
+            other_forms=other_forms,
+            form_counts=form_counts,
+        )
 
 
 @dataclass(frozen=True, kw_only=True)
 class Spelled(Counted):
     texts: pa.StringArray
     other_forms: pa.ListArray | None  # if variants were counted
+    form_counts: pa.ListArray | None  # the columns of `CountVariants`, for the text and then each other form
 
     def keeping(self, kept: Mask) -> Self:
         if kept.all():
             return self
-        forms = None if self.other_forms is None else self.other_forms.filter(kept)
-        return replace(super().keeping(kept), texts=self.texts.filter(kept), other_forms=forms)
+        forms, counts = (
+            None if one is None else one.filter(kept) for one in (self.other_forms, self.form_counts)
+        )
+        return replace(
+            super().keeping(kept), texts=self.texts.filter(kept), other_forms=forms, form_counts=counts
+        )

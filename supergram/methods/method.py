@@ -165,7 +165,8 @@ def in_order(listing: pa.Table, lists: Lists) -> pa.Table:
 
 def tables_of(ordered: pa.Table, lists: Lists) -> dict[str, pa.Table]:
     numbers = ordered["list"].to_numpy()
-    derived = columns_of(ordered["term"].combine_chunks(), lists.language)
+    genders = ordered["gender"].combine_chunks() if "gender" in ordered.column_names else None
+    derived = columns_of(ordered["term"].combine_chunks(), lists.language, genders)
     sizes = {
         "words": lists.words,
         "threshold": lists.thresholds,

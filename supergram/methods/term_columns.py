@@ -11,6 +11,7 @@ from supergram.corpus.segment import Segment, tokenize
 from supergram.counting.word_values import per_word
 from supergram.language import data as languages
 from supergram.language.lexicon.parts_of_speech import parts_of_speech
+from supergram.methods.headwords.gender import genders_of_terms
 from supergram.methods.term_keys import term_keys
 
 _PARTS_OF_SPEECH = pa.array(["noun", "adjective", "verb", "adverb", "other", "adjective"])
@@ -19,11 +20,19 @@ _NOUN_ENOUGH = 0.3
 _KEY_DIGITS = 16
 
 
-def columns_of(terms: pa.StringArray, language: str) -> dict[str, pa.StringArray]:
+def columns_of(
+    terms: pa.StringArray, language: str, genders: pa.StringArray | None = None
+) -> dict[str, pa.StringArray]:
+    """`genders` are what a corpus showed. Where one is null, the term's text decides."""
     if not len(terms):
-        return dict.fromkeys(("key", "part_of_speech"), terms)
+        return dict.fromkeys(("key", "part_of_speech", "gender"), terms)
     phrases = tokenize(terms, language)
-    return {"key": _keys(phrases), "part_of_speech": take_strings(_PARTS_OF_SPEECH, _of_heads(phrases))}
+    parts = _of_heads(phrases)
+    return {
+        "key": _keys(phrases),
+        "part_of_speech": take_strings(_PARTS_OF_SPEECH, parts),
+        "gender": genders_of_terms(terms, language, parts == _NOUN, genders),
+    }
 
 
 def keys_of(terms: Sequence[str], language: str) -> list[str]:

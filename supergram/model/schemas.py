@@ -25,7 +25,7 @@ SCHEMAS = {
         | dict.fromkeys(("c_value", "pmi", "swf", "cps2"), _SCORE)
         | {"variants": pa.list_(_TEXT), "language": _TEXT, "document": _TEXT}
         | {"reasons": pa.struct(dict.fromkeys(REASONS, pa.float32()))}
-        | {"key": _TEXT, "part_of_speech": _TEXT}
+        | {"key": _TEXT, "part_of_speech": _TEXT, "gender": _TEXT}
     ),
     # Never null, which makes the largest table a third quicker to write.
     "occurrences": pa.schema(

@@ -31,6 +31,7 @@ from supergram.methods.blend.signals import Signals
 from supergram.methods.blend.surroundings import CountSurroundings
 from supergram.methods.blend.weights import LEAST_LISTED, accepted_by_size, blend, rare_definition_score
 from supergram.methods.candidates import Candidates
+from supergram.methods.headwords.choice import with_headwords
 from supergram.methods.method import KINDS, Method, Ranking, in_order, rows_of, tables_of
 from supergram.methods.term_keys import term_keys
 from supergram.methods.user_lists import Texts
@@ -75,7 +76,7 @@ class Blend(Method):
         terms = steps.derive(self._join_spellings, phrases)
         uncovered = steps.derive(self._uncovered, terms, marked)
         columns = [steps.scan(CountSurroundings, terms)]
-        variants = steps.scan(CountVariants, terms, keep_case=True)
+        variants = steps.scan(CountVariants, terms, keep_case=True, articles=True)
         uncovered_counts = steps.scan(CountLiterally, uncovered)
         if known is not None:
             columns.append(steps.scan(CountKnownCompany, terms, known))
@@ -140,7 +141,7 @@ class Blend(Method):
             "accepted": accepted,
         }
         columns |= {"listed": (scores >= LEAST_LISTED) | signals.is_defined, "is_defined": signals.is_defined}
-        table = self.listing(candidates, columns)
+        table = with_headwords(self.listing(candidates, columns), evidence.spelled, evidence.marked.defined)
         is_accepted = pc.or_(table["accepted"], table["is_defined"])
         table = table.set_column(table.column_names.index("accepted"), "accepted", is_accepted)
         if rare := self._uncovered_rows(evidence):

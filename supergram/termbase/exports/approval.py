@@ -161,8 +161,13 @@ def _places_of(terms: pa.Table) -> Iterable[Place]:
 def _respelled(entry: Entry, decision: Decision) -> Entry:
     """The forms that the text has stay as variants, by which definitions and equivalents are found."""
     forms = [form for form in (entry.term, *entry.variants) if form != decision.spelling]
+    gender = entry.gender
+    if decision.spelling != entry.term:  # The reviewer's headword may have another head.
+        own = columns_of(pa.array([decision.spelling]), entry.language)
+        gender = gender if own["key"][0].as_py() == entry.key else own["gender"][0].as_py()
     return replace(
         entry,
+        gender=gender,
         term=decision.spelling,
         variants=forms,
         key=decision.key,
@@ -173,8 +178,10 @@ def _respelled(entry: Entry, decision: Decision) -> Entry:
 
 def _new_entry(decision: Decision) -> Entry:
     language = decision.language or "und"
-    part_of_speech = columns_of(pa.array([decision.spelling]), language)["part_of_speech"][0].as_py()
-    return Entry.unseen(decision, language, part_of_speech)
+    columns = columns_of(pa.array([decision.spelling]), language)
+    return Entry.unseen(
+        decision, language, *(columns[name][0].as_py() for name in ("part_of_speech", "gender"))
+    )
 
 
 def _absorb(home: Entry, source: Decision, entries: list[Entry]) -> None:

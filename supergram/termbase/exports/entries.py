@@ -29,6 +29,7 @@ _COLUMNS = (
     "variants",
     "key",
     "part_of_speech",
+    "gender",
 )
 _ACT_NUMBER = re.compile(r".{0,80}?\d+/\d+(?:/[A-Z]{2,7})?")
 
@@ -59,6 +60,7 @@ class Entry:
     variants: list[str]
     key: str
     part_of_speech: str
+    gender: str | None
     abbreviations: list[str] = field(default_factory=list)
     expansions: list[str] = field(default_factory=list)
     definitions: list[Definition] = field(default_factory=list)
@@ -72,7 +74,7 @@ class Entry:
     meaning: str = ""  # the act that gives it, unless it is the term's first
 
     @classmethod
-    def unseen(cls, decision: Decision, language: str, part_of_speech: str) -> "Entry":
+    def unseen(cls, decision: Decision, language: str, part_of_speech: str, gender: str | None) -> "Entry":
         """For an approved term that the result lacks."""
         term, words = decision.spelling, len(decision.spelling.split())
         counts = {"rank": 0, "score": 0, "frequency": 0, "documents": 0, "accepted": False, "known": False}
@@ -80,6 +82,7 @@ class Entry:
             "variants": [],
             "key": decision.key,
             "part_of_speech": part_of_speech,
+            "gender": gender,
         }
         return cls(
             term, language, None, "word" if words == 1 else "ngram", words, **listed, decision=decision

@@ -67,6 +67,7 @@ def packs_of(
             _ranking(own)
             | {
                 "contexts": [[places[one.document], *one[2:]] for one in entries[row].contexts],
+                "gender": entries[row].gender,
                 "definitions": contexts and definitions.get(row),
                 "equivalents": provisions.get(row),
             }

@@ -63,7 +63,8 @@ def _describe(entry: Entry, glossary: Glossary) -> Iterator[tuple[str, str]]:
     if example := glossary.example(entry):
         yield "example", literal("{} [{}]".format(*example))
     yield "editorialNote", literal(status_of(entry), "en")
-    yield "note", literal(f"{entry.term}: {entry.part_of_speech}", "en")
+    grammar = ", ".join(filter(None, (entry.part_of_speech, entry.gender)))
+    yield "note", literal(f"{entry.term}: {grammar}", "en")
     if entry.decision and entry.decision.note:
         yield "scopeNote", literal(entry.decision.note)
 

@@ -15,7 +15,7 @@ _COLUMNS = {"term": 36, "language": 10, "status": 21, "variants": 26, "abbreviat
 _COLUMNS |= {"definition": 70, "definition source": 36, "context": 70, "context source": 36}
 _COLUMNS |= {"frequency": 11, "documents": 12, "score": 8, "list": 16}
 _COLUMNS |= {"id": 20, "part of speech": 14, "date": 12, "subject field": 20, "client": 16}
-_COLUMNS |= {"synonyms": 26, "deprecated": 26, "note": 36, "reviewer": 16}
+_COLUMNS |= {"synonyms": 26, "deprecated": 26, "note": 36, "reviewer": 16, "gender": 11}
 _FOR_EQUIVALENTS: tuple[str, ...] = (
     "variants",
     "abbreviation",
@@ -24,7 +24,7 @@ _FOR_EQUIVALENTS: tuple[str, ...] = (
     "context",
     "context source",
 )
-_FOR_EQUIVALENTS += ("part of speech", "synonyms", "deprecated", "note")
+_FOR_EQUIVALENTS += ("part of speech", "synonyms", "deprecated", "note", "gender")
 _MOST_ROWS, _LONGEST_CELL = 1_048_575, 32_000  # Excel's limits.
 _CUT = " […cut at Excel's limit. The TBX export has it all.]"
 
@@ -101,6 +101,7 @@ def _cells(glossary: Glossary, entry: Entry) -> dict[str, Cell]:
         "context source": source,
         "list": entry.document or "",
         "part of speech": entry.part_of_speech,
+        "gender": entry.gender or "",
         "date": date_of(entry).isoformat(),
         "subject field": glossary.subject,
         "client": glossary.client,

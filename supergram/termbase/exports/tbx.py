@@ -9,6 +9,8 @@ from supergram.reading.tbx_terms import XML_LANG
 from supergram.termbase.exports.entries import Entry
 from supergram.termbase.exports.glossary import Glossary, date_of, status_of, writable
 
+_GENDERS = {"common": "other"}  # TBX-Basic has no value for it.
+
 
 class _Dialect(NamedTuple):
     root: str
@@ -77,6 +79,8 @@ def _add_language(section: etree._Element, entry: Entry, glossary: Glossary, dia
     def add_term(term: str, kind: str | None, status: str | None) -> etree._Element:
         _add(element := _add(section, dialect.term), "term", term)
         _add(element, "termNote", entry.part_of_speech, type="partOfSpeech")
+        if entry.gender and term == entry.term:  # A synonym or an abbreviation may have another.
+            _add(element, "termNote", _GENDERS.get(entry.gender, entry.gender), type="grammaticalGender")
         if kind:
             _add(element, "termNote", kind, type="termType")
         if status and entry.decision:

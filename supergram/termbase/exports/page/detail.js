@@ -22,7 +22,7 @@ function partsOf(row, details) {
   const forms = (title, all) => all.length > 0 && element("p", element("span.soft", `${title}: `), all.join(" · "));
   const links = (title, rows) => rows.length > 0 && section(title, linksOf(rows));
   return [
-    ...headOf(row),
+    ...headOf(row, details),
     ...reviewOf(row),
     forms("Variants", [term[row], ...variants[row]].filter((form) => form !== decisions.spelling(row))),
     forms("Abbreviation", abbreviations[row]),
@@ -39,7 +39,7 @@ function partsOf(row, details) {
   ];
 }
 
-function headOf(row) {
+function headOf(row, { gender }) {
   const own = (name) => data.terms[name][row];
   const [state, isFound] = [decisions.state(row), row < data.found];
   const where = scope.document ? data.acts[scope.document.place] : counted(own("documents"), "document");
@@ -55,6 +55,7 @@ function headOf(row) {
     own("change") && `${own("change")} in update ${own("changedIn")}`,
     KINDS[own("kind")],
     own("language"),
+    gender && `${gender} gender`,
   ];
   return [
     Object.assign(element("h2", decisions.spelling(row)), { lang: own("language") }),

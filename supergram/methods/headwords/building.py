@@ -1,0 +1,92 @@
+"""Which phrases are not in their dictionary form, and what that form is."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from supergram.arrays.strings import python_strings
+from supergram.arrays.types import Counts, Mask
+from supergram.language.lexicon.nouns import GENDERS
+from supergram.language.lexicon.word_forms import AGREEMENTS, agreeing, noun_plurals, noun_singulars
+from supergram.methods.headwords.phrases import ALONE, PLURAL, SINGULAR, Phrases
+from supergram.methods.headwords.words import has_bit
+
+
+@dataclass(frozen=True)
+class Goal:
+    """The form that each phrase should have: the nominative, in the singular unless it `stays_plural`."""
+
+    phrases: Phrases
+    genders: Counts
+    stays_plural: Mask
+
+    @cached_property
+    def is_met(self) -> Mask:
+        return ~self.phrases.any(self._adjectives_to_change) & ~self._head_changes
+
+    @cached_property
+    def can_be_built(self) -> Mask:
+        phrases = self.phrases
+        is_doubtful = self._adjectives & phrases["modifier"] & has_bit(phrases["doubts"], self._agreements)
+        # Where adjectives show the gender in the singular, it must be known.
+        shows_gender = (phrases["changes"] & (1 << len(GENDERS)) - 1 > 0) & ~has_bit(
+            phrases["changes"], SINGULAR
+        )
+        lacks_gender = self._adjectives & shows_gender & (self._agreements == SINGULAR)
+        return (phrases.has_noun_head | phrases.is_adjective) & ~phrases.any(is_doubtful | lacks_gender)
+
+    def build(self, rows: Counts) -> list[str]:
+        phrases, language = self.phrases, self.phrases.language
+        is_wanted = np.zeros(len(self.genders), bool)
+        is_wanted[rows] = True
+        new: dict[int, str] = {}
+        heads = phrases.heads[is_wanted & self._head_changes & self.stays_plural]
+        new |= zip(heads.tolist(), noun_plurals(phrases.words(heads), language), strict=True)
+        heads = phrases.heads[is_wanted & self._head_changes & ~self.stays_plural]
+        new |= zip(
+            heads.tolist(), (one.form for one in noun_singulars(phrases.words(heads), language)), strict=True
+        )
+        adjectives = np.flatnonzero(self._adjectives_to_change & is_wanted[phrases.owners])
+        for agreement in np.unique(self._agreements[adjectives]).tolist():
+            own = adjectives[self._agreements[adjectives] == agreement]
+            changes = agreeing(phrases.words(own), language, AGREEMENTS[agreement])
+            new |= zip(own.tolist(), (one.form for one in changes), strict=True)
+        return [
+            " ".join(
+                _cased(new[at], word) if at in new else word for at, word in enumerate(text.split(" "), start)
+            )
+            for text, start in zip(
+                python_strings(phrases.texts, rows), phrases.starts[rows].tolist(), strict=True
+            )
+        ]
+
+    @cached_property
+    def _agreements(self) -> Counts:
+        """For each position, a place in AGREEMENTS."""
+        in_singular = np.where(self.genders < len(GENDERS), self.genders, SINGULAR)
+        by_phrase = np.where(
+            self.stays_plural, PLURAL, np.where(self.phrases.is_adjective, ALONE, in_singular)
+        )
+        return by_phrase[self.phrases.owners]
+
+    @cached_property
+    def _adjectives(self) -> Mask:
+        return self.phrases.agrees | self.phrases.is_adjective[self.phrases.owners]
+
+    @cached_property
+    def _adjectives_to_change(self) -> Mask:
+        return self._adjectives & has_bit(self.phrases["changes"], self._agreements)
+
+    @cached_property
+    def _head_changes(self) -> Mask:
+        phrases = self.phrases
+        is_inflected = phrases.of_head("oblique") | (phrases.of_head("plural") & ~self.stays_plural)
+        return is_inflected & phrases.has_noun_head
+
+
+def _cased(word: str, model: str) -> str:
+    """With capitals where the model has them."""
+    return "".join(
+        new.upper() if old.isupper() else new for new, old in zip(word, model.ljust(len(word)), strict=False)
+    )
