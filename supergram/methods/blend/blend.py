@@ -38,6 +38,7 @@ from supergram.methods.blend.nomination import CountPhrases, SievePhrases
 from supergram.methods.blend.signals import Signals
 from supergram.methods.blend.surroundings import CountSurroundings
 from supergram.methods.blend.weights import LEAST_LISTED, Weighing, accepted_by_size, score_by_frequency
+from supergram.methods.headwords.choice import with_headwords
 from supergram.methods.method import KINDS, Method, Ranking, in_order, rows_of, tables_of
 from supergram.methods.term_keys import term_keys
 from supergram.methods.user_lists import Texts
@@ -88,7 +89,7 @@ class Blend(Method):
         terms = steps.derive(self._join_spellings, phrases, given)
         uncovered = steps.derive(self._uncovered, terms, given)
         columns = [steps.scan(CountSurroundings, terms)]
-        variants = steps.scan(CountVariants, terms, keep_case=True)
+        variants = steps.scan(CountVariants, terms, keep_case=True, articles=True)
         uncovered_counts = steps.scan(CountLiterally, uncovered)
         if known is not None:
             columns.append(steps.scan(CountKnownCompany, terms, known))
@@ -175,7 +176,7 @@ class Blend(Method):
         is_known = self.user_list("known_terms", lists.language).holds(evidence.spelled.texts)
         columns["listed"] = (scores >= LEAST_LISTED) | signals.is_defined | is_known
         columns["is_defined"] = signals.is_defined
-        table = self.listing(candidates, columns)
+        table = with_headwords(self.listing(candidates, columns), evidence.spelled, evidence.marked.defined)
         is_accepted = pc.or_(table["accepted"], table["is_defined"])
         table = table.set_column(table.column_names.index("accepted"), "accepted", is_accepted)
         if rare := self._uncovered_rows(evidence):

@@ -78,7 +78,7 @@ class Signals:
         # The longer the text, the more phrases recur by chance.
         yield "large corpus", np.log(np.clip(self.candidates.total_words / _LONG_ACT, 1, 30))
         yield "head first", ones * self._head_is_first
-        yield "compounds", ones * (self._language in ("nl", "de"))
+        yield "compounds", ones * bool(languages.grammar(self._language, "compounds"))
 
     def _contexts(self) -> Named:
         # Long phrases gain fastest from their contexts, and would fill the top of a large corpus's list.

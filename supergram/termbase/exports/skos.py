@@ -63,7 +63,8 @@ def _describe(entry: Entry, glossary: Glossary) -> Iterator[tuple[str, str]]:
     if example := glossary.example(entry):
         yield "example", literal("{} [{}]".format(*example))
     yield "editorialNote", literal(status_of(entry), "en")
-    yield "note", literal(f"{entry.term}: {entry.part_of_speech}", "en")
+    grammar = ", ".join(filter(None, (entry.part_of_speech, entry.gender)))
+    yield "note", literal(f"{entry.term}: {grammar}", "en")
     if entry.decision and entry.decision.note:
         yield "scopeNote", literal(entry.decision.note)
 
@@ -79,8 +80,8 @@ def _head(entry: Entry, forms: Forms) -> Entry | None:
     links = languages.grammar(entry.language, "term_links").split()
     if languages.grammar(entry.language, "head") == "first":
         heads = [words[:end] for end in range(len(words) - 1, 0, -1)]
-    elif {"and", "or"} & set(words):  # Neither side of a conjunction is its head.
-        heads = []
+    elif set(languages.grammar(entry.language, "conjunctions").split()) & set(words):
+        heads = []  # Neither side of a conjunction is its head.
     else:
         core = words[: next((at for at, word in enumerate(words) if at and word in links), len(words))]
         heads = [core[start:] for start in range(len(core) == len(words), len(core))]
