@@ -71,6 +71,15 @@ def table_of(rows: Sequence[Sequence[str]]) -> str:
     )
 
 
+def italian_table(folder: Path) -> str:
+    result = supergram.extract(supergram.read(folder / "texts"), language="it", occurrences=False)
+    found = evaluate(result.terms, gold_of(folder / "terms.tsv"))
+    figures = (found.f1_at_gold, found.f1, found.precision_at_100)
+    return markdown.table(
+        ["Method", "F1", "F1 accepted", "P@100"], [["`blend, it`", *map("{:.3f}".format, figures)]]
+    )
+
+
 def legislation_table(acts: Path, reference: Path) -> str:
     """Co-occurrence wants millions of words, so it is tried on acts, with their defined terms as gold."""
     gold = gold_of(acts.with_name(acts.name.partition(".")[0] + "-defined.tsv"))
@@ -90,7 +99,7 @@ def legislation_table(acts: Path, reference: Path) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.quality", description=__doc__)
-    parser.add_argument("data", type=Path, help="a folder with acter/ and canada/ in it")
+    parser.add_argument("data", type=Path, help="a folder with acter/, ate-it/ and canada/ in it")
     data = parser.parse_args().data
     logging.disable(logging.WARNING)
     english = data / "acter/en"
@@ -102,6 +111,7 @@ def main() -> None:
             [row_for(f"blend, {code}", data / "acter" / code, method="blend") for code in LANGUAGES[1:]]
         )
     )
+    print("\n" + italian_table(data / "ate-it"))
     print("\n" + legislation_table(data / "canada/acts-en.jsonl.gz", english))
 
 

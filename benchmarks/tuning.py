@@ -21,9 +21,9 @@ from supergram.termbase.evaluation.metrics import Evaluation, evaluate
 from supergram.termbase.extraction import evidence_of
 
 # These say more of legislation than the gold lists can, as do all the weights of recurring long phrases.
-_SET_BY_HAND = {("repeat", "same words"), ("citation", "structure word"), ("noun", "opens with an adverb")}
+_SET_BY_HAND = {("citation", "structure word"), ("noun", "opens with an adverb")}
 _SET_BY_HAND |= {("length", "head first")}  # The intercepts of the corpora would absorb it.
-_SET_BY_HAND |= {key for key in WEIGHTS if key[0] in ("defined", "known_company")}
+_SET_BY_HAND |= {key for key in WEIGHTS if key[0] in ("defined", "known_company", "repeat")}
 _SHIPPED = np.array(list(WEIGHTS.values()), float)
 _IS_FITTED = (_SHIPPED != 0) & np.outer(
     [key not in _SET_BY_HAND for key in WEIGHTS], np.arange(3) != RECURRING

@@ -70,7 +70,8 @@ def _joints(tokens: Indices, scales: Keys, forms: Indices, traits: Indices) -> B
         for token in range(before + 1, own):
             stop = traits[np.uint32(forms[np.uint32(token)])]
             if stop & RELATIVE and left & MAY_CLOSE:
-                joint |= _OPENS_CLAUSE
+                # "Of that" only points, and a clause after "to which" is too long for a term.
+                joint |= _BARRED if previous else _OPENS_CLAUSE
             elif not stop & (LINK | PREPOSITION | DETERMINER | CONJUNCTION | INNER_WORD):
                 # "to be"
                 joint |= _OPENS_CLAUSE if previous & INFINITIVE_LINK and stop & VERB else _NEEDS_CLAUSE

@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 from supergram.arrays.keys import ABSENT, KeyIndex
 from supergram.arrays.strings import hash_strings
 from supergram.arrays.types import Counts, Indices, Mask, Scores
+from supergram.counting.lists import in_lists
 from supergram.counting.roles import STOP
 from supergram.counting.word_values import in_word_class
 from supergram.language import data as languages
@@ -153,6 +154,7 @@ class Signals:
         singular = candidates.content.segment.vocabulary._replace(hashes=hash_strings(self._singulars))
         is_vague = in_word_class(singular, self._language, "vague_words") | self._in_class("vague_words")
         yield ("repeat", "same words"), self._repeats_another
+        yield ("repeat", "a word twice"), self._has_a_word_twice
         is_vague = is_vague[words.forms]
         yield ("vague", "word"), self._each(np.maximum, is_vague)
         yield ("vague", "loosely attached"), self._nesting.dispensable(is_vague)
@@ -246,6 +248,16 @@ class Signals:
         commonest = np.zeros(len(bags), np.int64)
         np.maximum.at(commonest, bags.groups, frequency)
         return frequency < commonest[bags.groups]
+
+    @property
+    def _has_a_word_twice(self) -> Mask:
+        """As two terms that are joined do: "keeper or former keeper"."""
+        content = self.candidates.content
+        distinct = KeyIndex(in_lists(content.keys, content.parts))
+        return (
+            np.bincount(content.parts[distinct.firsts], minlength=len(self.candidates))
+            < self.candidates.lengths
+        )
 
     def _in_class(self, name: str) -> Mask:
         return in_word_class(self.candidates.content.segment.vocabulary, self._language, name)

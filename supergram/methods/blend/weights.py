@@ -13,7 +13,7 @@ from supergram.model.reasons import REASONS
 # What one unit of each signal adds to the log-odds of a word, a phrase, and a long phrase that recurs.
 # docs/quality.md says how they were set.
 WEIGHTS: dict[tuple[str, str], tuple[float, float, float]] = {
-    ("length", "base"): (-3.9, -5.45, -4.4),
+    ("length", "base"): (-3.9, -5.45, -4.35),
     ("length", "words"): (0, -1.1, 0.15),
     ("length", "large corpus"): (0, 0, -0.6),
     ("length", "head first"): (-0.5, -0.3, -0.5),
@@ -47,13 +47,14 @@ WEIGHTS: dict[tuple[str, str], tuple[float, float, float]] = {
     ("complete", "ends other terms"): (0.35, 0, 0),
     ("fixed", "heading or cell"): (0, 0, 0.9),
     ("fixed", "outside longer phrases"): (0, 0.75, 0.6),
-    ("fixed", "cohesion"): (0, 0, 0.3),
+    ("fixed", "cohesion"): (0, 0, 0.4),
     ("links", "stop words"): (0, -0.9, -0.6),
     ("links", "first link"): (0, 1.15, 0),
-    ("links", "determiners"): (0, -1.1, -1),
+    ("links", "determiners"): (0, -1.1, -1.25),
     ("links", "conjunctions"): (0, 0, -0.25),
     ("links", "two terms"): (0, -3.65, -8),
     ("repeat", "same words"): (0, -0.5, -0.5),
+    ("repeat", "a word twice"): (0, -1, -2),
     ("vague", "word"): (-1.85, -0.65, 0),
     ("vague", "loosely attached"): (0, -0.7, -1.25),
     ("name", "acronyms"): (0, 0, -1),
@@ -71,7 +72,7 @@ WEIGHTS: dict[tuple[str, str], tuple[float, float, float]] = {
     ("kin", "ending"): (0, 0.55, 0),
 }
 LEAST_LISTED = 0.003
-_LEAST_ACCEPTED = 0.2
+_LEAST_ACCEPTED = 0.23
 _ACCEPTED_PER_ROOT_WORD = 5.5
 
 

@@ -21,7 +21,7 @@ from supergram.methods.headwords.words import has_gender
 # A term is established if it is seen this often. A few plurals may well be a set phrase.
 _FEWEST_TO_BUILD = 8
 # A high rank is evidence too that it is a term of its own.
-_THE_BEST, _FEWEST_AMONG_THE_BEST = 200, 4
+_THE_BEST, _FEWEST_AMONG_THE_BEST = 200, 1
 
 
 def with_headwords(listing: pa.Table, spelled: Spelled, defined: pa.Table) -> pa.Table:

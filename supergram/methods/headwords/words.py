@@ -113,7 +113,7 @@ def _add_number_and_gender(traits: np.ndarray, words: pa.StringArray, language: 
 def _is_countable(lemmas: pa.StringArray, plurals: pa.StringArray, language: str) -> Mask:
     if not len(lemmas):
         return np.zeros(0, bool)
-    return general_frequencies(lemmas, language) >= general_frequencies(plurals, language) / 2
+    return general_frequencies(lemmas, language) >= general_frequencies(plurals, language) / 4
 
 
 def _is_often_plural(words: pa.StringArray, language: str) -> Mask:
