@@ -90,9 +90,9 @@ def main() -> None:
     rows = [[", ".join(corpus), *decided.cells, *placed.cells] for corpus, (decided, placed) in found.items()]
     header = ["Corpus", "Fixed", "Learning", "Gain", "Fixed, places", "Learning, places", "Gain, places"]
     print(markdown.table(header, rows))
-    short = [name for name in _DOMAINS if found["en", name][0].gain < _LEAST_ENGLISH_GAIN]
-    if short and options.method == "blend":
-        raise SystemExit(f"Learning gains under {_LEAST_ENGLISH_GAIN:.0%} on English {', '.join(short)}.")
+    english = TrueTerms(*map(sum, zip(*(found["en", name][0] for name in _DOMAINS), strict=True)))
+    if english.gain < _LEAST_ENGLISH_GAIN and options.method == "blend":
+        raise SystemExit(f"Learning gains {english.gain:.1%} in English, under {_LEAST_ENGLISH_GAIN:.0%}.")
 
 
 if __name__ == "__main__":

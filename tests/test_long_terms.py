@@ -168,3 +168,13 @@ def test_the_drafters_long_terms_are_accepted(data):
 def test_the_term_that_names_the_product(data):
     result = supergram.extract(supergram.read(data / "thesis/regulation-680-2014.txt"), occurrences=False)
     assert by_term(result, "rank")["financial assets designated at fair value through profit or loss"] <= 200
+
+
+def test_a_demonstrative_opens_no_clause():
+    assert "secrecy of that register" not in by_term(supergram.extract(used("secrecy of that register")))
+
+
+def test_a_word_twice_sinks_a_phrase():
+    result = supergram.extract(used("keeper or former keeper") + used("barley or durum wheat"))
+    assert by_term(result, "reasons")["keeper or former keeper"]["repeat"] == -2
+    assert by_term(result, "reasons")["barley or durum wheat"]["repeat"] == 0
