@@ -11,7 +11,6 @@ import pyarrow.compute as pc
 from supergram.arrays.keys import ABSENT, KeyIndex
 from supergram.arrays.strings import hash_strings
 from supergram.arrays.types import Counts, Indices, Mask, Scores
-from supergram.counting.lists import in_lists
 from supergram.counting.roles import STOP
 from supergram.counting.word_values import in_word_class
 from supergram.language import data as languages
@@ -253,7 +252,7 @@ class Signals:
     def _has_a_word_twice(self) -> Mask:
         """As two terms that are joined do: "keeper or former keeper"."""
         content = self.candidates.content
-        distinct = KeyIndex(in_lists(content.keys, content.parts))
+        distinct = KeyIndex(content.keys * (2 * content.parts + 1).astype(np.uint64))
         return (
             np.bincount(content.parts[distinct.firsts], minlength=len(self.candidates))
             < self.candidates.lengths
