@@ -116,6 +116,7 @@ quality: $(VENV)/.product
 	$(BIN)/python -m benchmarks.long_terms $(DATA)/bilingual
 	$(BIN)/python -m benchmarks.abbreviations $(DATA)/ab3p
 	$(BIN)/python -m benchmarks.definitions $(DATA)/canada
+	$(BIN)/python -m benchmarks.national $(DATA)/national
 	$(BIN)/python -m benchmarks.ripper $(DATA)/acter
 	$(BIN)/python -m benchmarks.review_learning $(DATA)/acter
 	$(MAKE) quality-model

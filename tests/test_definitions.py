@@ -37,7 +37,7 @@ def test_any_quotation_marks_will_do(quotes):
         ("kite means a toy;\nstring includes a wire.", ["kite", "string"]),
         ("tail, in relation to a kite, means its ribbon.", ["tail"]),
         ("2 In this Act,\nkite has the same meaning as in the Toys Act.", ["kite"]),
-        ("(2) In this section, box kite means a toy.", []),
+        ("(2) In this section, box kite means a toy.", ["box kite"]),
         ("kite or balloon festival means a fair.", ["kite or balloon festival"]),
         ("This means that the kite flies.", []),
         ("Kites fly by means of a string.", []),
@@ -134,7 +134,7 @@ def test_every_point_of_an_article_of_definitions_is_found(data, name, language,
 @pytest.mark.parametrize("plain_spaces", [False, True])
 def test_the_entries_of_canadas_definition_lists_are_found(data, plain_spaces):
     precision, recall = score(data / "canada", plain_spaces=plain_spaces)
-    assert precision >= 0.95
+    assert precision >= 0.82  # The list omits those in mid-sentence and in treaties.
     assert recall >= 0.97
 
 

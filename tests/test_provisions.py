@@ -60,7 +60,8 @@ Done at Brussels, 1 May 2030.
 (1) OJ L 1, 1.1.2029, p. 1.
 ANNEX I @Annex I
 Article 5 @Annex I
-1. Name @Annex I
+1. Name @Annex I, point 1
+(a) in full @Annex I, point 1(a)
 ANNEX II @Annex II"""
 
 ACT = """\
@@ -84,8 +85,8 @@ Schedule 1 @Section 3(2)
 4 to 6 [Repealed] @Section 4
 7 Permits lapse yearly. @Section 7
 SCHEDULE 1 (Section 3) @Schedule 1
-1 Clover @Schedule 1
-Article 1 @Schedule 1
+1 Clover @Schedule 1, paragraph 1
+2 Heather @Schedule 1, paragraph 2
 RELATED PROVISIONS
 9 (1) Old permits continue."""
 
@@ -182,7 +183,9 @@ def test_any_text_is_answered_alike_in_any_order(lines):
     found = [forwards.at(offset) for offset in offsets]
     assert found == [backwards.at(offset) for offset in reversed(offsets)][::-1]
     for name in filter(None, found):
-        assert re.fullmatch(r"(Article|Section|Recital|Annex|Schedule)( [\w.]+)?(\([\w.]+\))*", name)
+        assert re.fullmatch(
+            r"(Article|Section|Recital|Annex|Schedule)( [\w.]+)?(, \w+ [\w.]+)*(\([\w.]+\))*", name
+        )
 
 
 @pytest.mark.parametrize("unit", ["\n", " ", "\n(1) a:\n‘", "\nArticle 2\nANNEX", "\n(i)", ".\n "])
@@ -220,13 +223,13 @@ def test_wikipedia_has_no_provisions(data):
             assert set().union(*provisions_of_lines(article.text)) == {None}, article.title
 
 
-def test_a_definition_does_not_belong_to_the_last_point_of_the_one_before():
+def test_the_points_of_a_definition_are_not_cited_as_those_of_its_section():
     text = (
         "1 This Act may be cited as the Kite Act.\nDefinitions\n2 In this Act,\nkite means\n(a) a toy, or\n"
     )
     text += "(b) a bird; (milan)\nline means a string. (fil)\nFlying\n3 No person shall fly a kite.\n"
     assert [Provisions(text).at(text.index(word)) for word in ("a bird", "a string")] == [
-        "Section 2(b)",
+        "Section 2",
         "Section 2",
     ]
 

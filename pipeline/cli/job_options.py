@@ -69,6 +69,11 @@ def add_job_arguments(parser: argparse.ArgumentParser) -> None:
 
     add = parser.add_argument_group("running").add_argument
     add("--occurrences", action=argparse.BooleanOptionalAction, help="fill that table (the default)")
+    add(
+        "--definitions",
+        action=argparse.BooleanOptionalAction,
+        help="fill definitions and abbreviations with any method, as blend always does",
+    )
     add("--max-rejected", type=share, metavar="SHARE", help="fail if more is rejected, such as 0.1 or 10%%")
     add("--workers", type=positive, metavar="N", help="local workers (default: one for each core)")
     add("--batch-size", type=int, metavar="BYTES", help="text in one unit of work (default: 4 MiB)")

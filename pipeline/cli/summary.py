@@ -9,7 +9,13 @@ from pipeline.cli.listing import term_listing, why_no_terms
 from pipeline.cli.terminal import counted
 from supergram.methods import size_warning
 from supergram.store.difference import Difference
-from supergram.store.notices import SET_ASIDE_COLUMNS, warn_of_rejected, warn_of_set_aside
+from supergram.store.notices import (
+    SET_ASIDE_COLUMNS,
+    WARNING_COLUMNS,
+    warn_of_documents,
+    warn_of_rejected,
+    warn_of_set_aside,
+)
 from supergram.termbase.result import Result
 
 _log = logging.getLogger("supergram")
@@ -47,5 +53,9 @@ def summarise(
             _log.info("%s", line)
     if warning := size_warning(result.run["settings"]["method"], totals["words"]):
         _log.warning("%s", warning)
+    warned = result.columns("documents", WARNING_COLUMNS)
+    if difference:  # A nightly run tells only of what is new.
+        warned = warned.filter(pc.is_in(warned["document"], difference.added["document"].unique()))
+    warn_of_documents(warned)
     warn_of_set_aside(difference.set_aside if difference else result.columns("set_aside", SET_ASIDE_COLUMNS))
     warn_of_rejected(result.rejected, difference.rejected if difference else ())

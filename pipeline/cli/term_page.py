@@ -48,10 +48,14 @@ def _glossary(result: Result, entries: pa.Table, document: str | None) -> list[s
     pairs = [f"{short} stands for {entry.term}" for short in entry.abbreviations]
     pairs += [f"{entry.term} stands for {long}" for long in entry.expansions]
     own = [found for found in entry.definitions if document in (None, found.document)]
-    lines = [f"{found.document}, {found.provision or 'defined'}: {found.text:.300}" for found in own]
+    lines = [f"{found.citation}{_reach(found.reach)}: {found.text:.300}" for found in own]
     if len(lines) > _DEFINITIONS:
         lines[_DEFINITIONS:] = [f"And {counted(len(lines) - _DEFINITIONS, 'more definition')}. See `export`."]
     return ["\n".join(map(printable, section)) for section in (pairs, lines)]
+
+
+def _reach(reach: str | None) -> str:
+    return f" (for {'the whole act' if reach == 'act' else reach})" if reach else ""
 
 
 def _entries(terms: pa.Table, asked: str) -> pa.Table:

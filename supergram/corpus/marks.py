@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -10,35 +11,48 @@ from supergram.arrays.strings import python_strings
 from supergram.arrays.types import Counts, Indices
 from supergram.corpus.segment import Marks
 from supergram.language.tokens.normal_forms import normalise
+from supergram.legal.citing import Act, Citer
 from supergram.legal.glossary.abbreviations import find_abbreviations
-from supergram.legal.glossary.definitions import find_definitions
+from supergram.legal.glossary.definitions import Definitions
+from supergram.legal.structure import Structure
 from supergram.model.schemas import SCHEMAS
 
+_DETAILS = ["document", "title", "celex", "offset", "structure"]
+_BARREN = "{} is headed as definitions, but almost none was found in it. Its terms may be missing."
 _MERGED = pa.schema(
     {"list": pa.int32(), "term": pa.string()}
     | {"expansion": pa.string(), "frequency": pa.int64(), "documents": pa.int64()}
 )
 
 
-def find_marks(batch: pa.Table, rows: Counts, language: str) -> tuple[Marks, pa.Table]:
-    """For some rows of a batch: their marks, and their rows of the `definitions` table."""
+class Found(NamedTuple):
+    """`warnings` are by the row of the batch."""
+
+    marks: Marks
+    definitions: pa.Table
+    warnings: dict[int, str]
+
+
+def find_marks(batch: pa.Table, rows: Counts, language: str) -> Found:
     marks: list[tuple[str, str, str, int]] = []
-    definitions = []
-    texts = batch["text"].chunk(0)
-    documents, offsets = python_strings(batch["document"].chunk(0)), batch["offset"].to_numpy().tolist()
-    for row in rows.tolist():
-        document, offset, text = documents[row], offsets[row], texts[row].as_py()
-        for term, definition, provision, start, end, refers in find_definitions(text, language):
-            definitions.append(
-                (document, language, term, definition, provision, start + offset, end + offset, refers)
-            )
-            marks.append((document, term, "", 1))
+    definitions, warnings = [], {}
+    texts, details = batch["text"].chunk(0), batch.select(_DETAILS).take(rows)
+    columns = (column.to_pylist() for column in details.columns)
+    for row, document, title, celex, offset, stored in zip(rows.tolist(), *columns, strict=True):
+        text, structure = texts[row].as_py(), Structure.from_json([stored])
+        found = Definitions(text, language, structure and structure.counted_from(offset))
+        citer = Citer(Act(document, title, celex, language), text, found.provisions)
+        for one in found.rows:
+            moved = one._replace(start=one.start + offset, end=one.end + offset)
+            definitions.append((document, language, *moved, citer.at(one.start)))
+            marks.append((document, one.term, "", 1))
+        if barren := found.barren_articles():
+            warnings[row] = _BARREN.format(barren[0] + f" (and {len(barren) - 1} more)" * (len(barren) > 1))
         marks += [(document, *abbreviation) for abbreviation in find_abbreviations(text, language)]
     *strings, frequencies = zip(*marks, strict=True) if marks else ((),) * 4
     names, terms, expansions = (pa.array(column, pa.string()) for column in strings)
-    return Marks(names, terms, expansions, np.array(frequencies, np.int64)), _table(
-        definitions, SCHEMAS["definitions"]
-    )
+    own = Marks(names, terms, expansions, np.array(frequencies, np.int64))
+    return Found(own, _table(definitions, SCHEMAS["definitions"]), warnings)
 
 
 def merge_marks(pieces: Iterable[tuple[Marks, Indices]]) -> pa.Table:

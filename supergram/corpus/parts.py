@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import NamedTuple
 
+from supergram.legal.structure import Structure
 from supergram.model.arguments import wrong_type
 from supergram.model.errors import UsageError
 from supergram.model.rejection import Rejection, well_formed
@@ -32,6 +33,7 @@ class Part(NamedTuple):
     offset: int
     characters: int
     owner: int
+    structure: str | None
     text: bytes
 
 
@@ -42,6 +44,8 @@ def parts_of(document: Document | str) -> Iterator[Part | Rejection]:
         raise UsageError(f"A text must be a string or a Document of one, not {document!r:.80}.")
     if not isinstance(document.date, datetime.date | None):
         raise wrong_type("A Document's date", "a datetime.date", document.date)
+    if not isinstance(document.structure, Structure | None):
+        raise wrong_type("A Document's structure", "what `supergram.read` gave it", document.structure)
     blocks = chain([document.text], document.more)
     start, is_whole = _start_of(blocks)
     if is_whole and (rejection := check_has_text(Document(start, document.id, document.source))):
@@ -51,12 +55,18 @@ def parts_of(document: Document | str) -> Iterator[Part | Rejection]:
     name = None if document.id is None else well_formed(str(document.id))
     details = (document.source, document.title, document.celex, document.eli)
     source, title, celex, eli = (None if detail is None else well_formed(str(detail)) for detail in details)
-    offset = 0
+    offset, structure = 0, document.structure
     for piece in [start] if is_whole else pieces_of(chain([start], blocks)):
         text = _utf8(piece)
         digest = hashlib.sha256(text).hexdigest()
         name = name or f"text-{digest[:12]}"
-        yield Part(name, source, title, celex, eli, document.date, digest, offset, len(piece), owner, text)
+        own = (
+            structure
+            and (structure if is_whole else structure.between(offset, offset + len(piece))).to_json()
+        )
+        yield Part(
+            name, source, title, celex, eli, document.date, digest, offset, len(piece), owner, own, text
+        )
         offset += len(piece)
 
 

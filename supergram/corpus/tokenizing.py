@@ -38,7 +38,7 @@ def tokenize_batch(
     detection = all_in(settings.language, tokens) if settings.language else detect(tokens, written)
     has_own_words = settings.stop_words is not None
     main = np.array([language or UNDETERMINED for language in detection.languages], object)
-    segments, definitions = [], []
+    segments, definitions, warnings = [], [], dict[int, str]()
     is_counted = main != UNDETERMINED
     for language, own in detection.passages.items():
         if (language == UNDETERMINED and not has_own_words) or not len(own.forms):
@@ -52,16 +52,18 @@ def tokenize_batch(
             from supergram.corpus.marks import find_marks
 
             with _MARKING:
-                marks, defined = find_marks(batch, np.flatnonzero(is_own), language)
+                marks, defined, warned = find_marks(batch, np.flatnonzero(is_own), language)
             mixed = np.flatnonzero(is_own & (sum(detection.is_own.values()) > 1))
             segment = replace(segment, marks=_own_marks(marks, batch, mixed, own) if len(mixed) else marks)
             definitions.append(defined)
+            warnings |= {row: text for row, text in warned.items() if main[row] == language}
         segments.append(segment)
     documents = conform(
         "documents",
         batch,
         language=pa.array(main, pa.string()),
         words=count_words(tokens.flags, tokens.bounds),
+        warning=pa.array(map(warnings.get, range(len(batch))), pa.string()) if warnings else None,
     )
     tables = {"documents": documents, "set_aside": set_aside}
     if definitions:

@@ -20,6 +20,7 @@ class Heading(NamedTuple):
     first: int
     last: int
     is_quoted: bool = False
+    starts_anew: bool = False
 
 
 def roman_value(numeral: str) -> int | None:
@@ -71,7 +72,11 @@ def own_run(headings: Sequence[Heading]) -> list[Heading]:
 
 def follows(before: Heading, after: Heading) -> bool:
     step = after.first - before.last
-    return step == 1 or (step == 0 and after.number != before.number and _is_inserted(after))
+    return (
+        step == 1
+        or (after.starts_anew and not after.is_quoted)
+        or (step == 0 and after.number != before.number and _is_inserted(after))
+    )
 
 
 def _is_inserted(heading: Heading) -> bool:

@@ -8,11 +8,13 @@ import re
 from bisect import bisect_left
 from collections import defaultdict
 
+from supergram.legal.bare_sections import BARE_SECTION, DOTTED_SECTION, LEGAL, bare_sections, is_in_capitals
 from supergram.legal.numbering import Heading, follows, own_run, roman_value, without_contents
-from supergram.legal.wording import LINE_START, OPENING_QUOTES, SPACE, any_of, insertion_letters, words
+from supergram.legal.places import Place
+from supergram.legal.wording import LINE_START, OPENING_QUOTES, SPACE, any_of, inserted_as, words
 
-# Where each part starts, and its name: "Article 4", or None for what belongs to no provision.
-Outline = list[tuple[int, str | None]]
+# Where each part starts, and which it is. None is for what belongs to no provision.
+Outline = list[tuple[int, Place | None]]
 
 _ROLES = ("sole", "article", "section", "annex", "schedule", "signature", "end")
 _INITIALS = "".join(sorted({word[0] for role in _ROLES for word in words(role)}))
@@ -25,7 +27,8 @@ _INSERTED = rf"(?:(?:{SPACE}|-)?(?P<latin>{any_of('inserted')})\b|{SPACE}(?P<spa
 # A heading is followed by nothing, a title or a first paragraph; a cross-reference, by its sentence.
 _AFTER_NUMBER = rf"\.?(?:{SPACE}*$|(?:{SPACE}*[-–—:]{SPACE}*|{SPACE}+)(?P<rest>[^\sa-zà-ÿ,;].*))"
 _NUMBER = re.compile(
-    rf"{SPACE}*(?:{any_of('first')}|(?P<number>(?P<value>\d{{1,5}})(?:[.-]\d+)*+[a-zA-Z]{{0,2}}?)[º°]?)"
+    rf"{SPACE}*(?:{any_of('first')}|(?P<number>(?:[LRDA]\*?\.?{SPACE}?)?(?P<value>\d{{1,5}})"
+    rf"(?:[a-zA-Z]{{0,3}}[.:–-]\d+)*+[a-zA-Z]{{0,3}}?)[º°]?)"
     rf"{_INSERTED}{_AFTER_NUMBER}",
     re.MULTILINE,
 )
@@ -34,18 +37,8 @@ _ANNEX_NUMBER = re.compile(
     rf"{_INSERTED}{_AFTER_NUMBER}",
     re.MULTILINE,
 )
+_AFTER_CODE_LETTER = re.compile(r"(?<=^[LRDA])\.?\s?(?=\d)")  # "L. 211-2" is also written "L211-2".
 _OPENS_PROVISION = re.compile(r"\(?[1a][.)]\s|\[")
-_BARE = (
-    r"\n(?=\d|.\.\d)((?:([A-Z])\.(?=\d\d))?+(\d{1,4}+)(?:[A-Z]{0,2}\.\d+)*+[A-Z]{0,2})%s"
-    rf"(?:{any_of('range')}{SPACE}(\d{{1,4}})[.\d]*{SPACE})?(?=\(1\)|[A-ZÀ-Þ\[{OPENING_QUOTES}*])"
-)
-_BARE_SECTION = re.compile(_BARE % f"{SPACE}++")
-_DOTTED_SECTION = re.compile(_BARE % rf"\.(?:—|{SPACE}++)")
-_SENTENCE = re.compile(r"\n.*(?:[.,:;\]—]\s*\n|\n\(?a\))")
-_CAPITALS = re.compile(rf"{LINE_START}\W{{0,2}}[A-Z]{{2}}")
-_LEGAL = re.compile(rf"{any_of('legal')}\b")
-_CITATION = re.compile(any_of("citation"))
-_OPENING_CHARACTERS = 3000
 _LONGEST_TITLE = 1000
 
 _RECITALS = re.compile(rf"{LINE_START}(?:\(?1[.)]\s+)?(?i:{any_of('recitals')})")
@@ -56,18 +49,18 @@ _FOOTNOTES = re.compile(rf"\n\({SPACE}?1{SPACE}?\)\s+(?:[^\n]*\()?{any_of('journ
 
 def opens_with_provision(text: str) -> bool:
     opening = "\n" + text[:100]
-    return any(pattern.match(opening) for pattern in (_KEYWORD, _BARE_SECTION, _DOTTED_SECTION, _RECITALS))
+    return any(pattern.match(opening) for pattern in (_KEYWORD, BARE_SECTION, DOTTED_SECTION, _RECITALS))
 
 
 def outline(text: str) -> Outline:
     found = _keyword_headings(text)
     for role in ("annex", "schedule"):
         # Beside headings in capitals, the word in lower case is a table's cell or a marginal note.
-        found[role] = [h for h in found[role] if _is_in_capitals(text, h.start)] or found[role]
+        found[role] = [h for h in found[role] if is_in_capitals(text, h.start)] or found[role]
     closers = (*found["annex"], *found["schedule"], *found["signature"], *found["end"])
     stops = sorted(heading.start for heading in closers if not heading.is_quoted)
     kind, body, end = _body(text, found, stops)
-    parts: Outline = [(heading.start, f"{kind} {heading.number}") for heading in body]
+    parts: Outline = [(heading.start, Place(kind, heading.number)) for heading in body]
     if body:
         parts.append((end, None))
     parts += _annexes(text, found, end if body else None, kind)
@@ -83,10 +76,10 @@ def recitals(text: str, end: int) -> Outline:
         return []
     numbers = _RECITAL.finditer(text, opener.start(), end)
     run = own_run([Heading(match.start(), match[1], int(match[1]), int(match[1])) for match in numbers])
-    if not run or run[0].first != 1 or not _LEGAL.search(text):
+    if not run or run[0].first != 1 or not LEGAL.search(text):
         return []
     enacting = _ENACTING.search(text, run[-1].start, end)
-    parts: Outline = [(heading.start, f"Recital {heading.number}") for heading in run]
+    parts: Outline = [(heading.start, Place("Recital", heading.number)) for heading in run]
     return [*parts, (enacting.start() if enacting else end, None)]
 
 
@@ -102,9 +95,12 @@ def _keyword_headings(text: str) -> dict[str, list[Heading]]:
         else:
             is_annex = role in ("annex", "schedule")
             match = (_ANNEX_NUMBER if is_annex else _NUMBER).match(text, keyword.end())
-            if match and not _is_sentence(match["rest"], is_marked=keyword[role].isupper()):
+            is_american = keyword[role].lower() == "sec."
+            if match and not _is_sentence(match["rest"], is_marked=is_american or keyword[role].isupper()):
                 number, value = _number(match, default="" if is_annex else "1")
-                found[role].append(Heading(start, number, value, value, is_quoted))
+                # In the United States each title counts from its own hundred, and each division anew.
+                opens_title = value > 100 and value % 100 == 1 and is_american
+                found[role].append(Heading(start, number, value, value, is_quoted, opens_title))
     return found
 
 
@@ -116,13 +112,13 @@ def _is_sentence(rest: str | None, *, is_marked: bool) -> bool:
 
 
 def _number(match: re.Match[str], default: str) -> tuple[str, int]:
-    letter = insertion_letters()[match["latin"].lower()] if match["latin"] else match["spaced"] or ""
+    letter = inserted_as(match) if match["latin"] else match["spaced"] or ""
     numeral = match["value"] or "1"
     if numeral.isdigit():
         value = int(numeral)
     else:
         value = (numeral not in "CL" and roman_value(numeral)) or ord(numeral[0]) - ord("A") + 1
-    return (match["number"] or default) + letter, value
+    return _AFTER_CODE_LETTER.sub("", match["number"] or default).replace("–", "-") + letter, value
 
 
 def _body(text: str, found: dict[str, list[Heading]], stops: list[int]) -> tuple[str, list[Heading], int]:
@@ -135,9 +131,7 @@ def _body(text: str, found: dict[str, list[Heading]], stops: list[int]) -> tuple
         kind, run, end = "Article", articles, articles_end
     else:
         kind, run, end = "Section", sections, sections_end
-    bare, bare_end = _bare_sections(text, _BARE_SECTION, stops, before=run[0].start if run else len(text))
-    if not bare and not run and _CITATION.search(text, 0, _OPENING_CHARACTERS):
-        bare, bare_end = _bare_sections(text, _DOTTED_SECTION, stops, before=len(text))
+    bare, bare_end = bare_sections(text, stops, run)
     if bare and (not run or bare_end < run[0].start or len(bare) > 2 * len(run)):
         return "Section", bare, bare_end
     if run and not found["signature"] and not _is_act(text, kind, run):
@@ -153,7 +147,7 @@ def _is_act(text: str, kind: str, run: list[Heading]) -> bool:
     opens_text = run[0].start < _LONGEST_TITLE
     if kind == "Article" and (is_whole or opens_text):
         return True
-    return (is_whole or opens_text) and bool(_LEGAL.search(text))
+    return (is_whole or opens_text) and bool(LEGAL.search(text))
 
 
 def _run_until_stop(headings: list[Heading], stops: list[int], signed: int) -> tuple[list[Heading], int]:
@@ -174,49 +168,9 @@ def _run_until_restart(headings: list[Heading], end: int) -> tuple[list[Heading]
     return run, later[0].start if starts_again else end
 
 
-def _bare_sections(
-    text: str, pattern: re.Pattern[str], stops: list[int], before: int
-) -> tuple[list[Heading], int]:
-    """Sections that only a number marks, as in "4 (1) The Minister may"."""
-    first = pattern.search(text, 0, before)
-    if not first:
-        return [], len(text)
-    headings: list[Heading] = []
-    start = first.start()
-    # Schedules can be far longer than the act, so they are not searched.
-    for end in (*stops[bisect_left(stops, start) :], len(text)):
-        headings += map(_bare_heading, pattern.finditer(text, start, end))
-        following, start = pattern.search(text, end, end + _OPENING_CHARACTERS), end
-        if not following or _is_in_capitals(text, end) or not follows(headings[-1], _bare_heading(following)):
-            break
-    run = own_run(without_contents(headings))
-    return run if _are_sections(text, run) else [], end
-
-
-def _are_sections(text: str, run: list[Heading]) -> bool:
-    """Dates and lists open lines with numbers too, but do not count up in legal sentences."""
-    opening = run[:10]
-    counts_up = 2 * sum(map(follows, opening, opening[1:])) >= len(opening) - (opening[0].first == 1)
-    return (
-        counts_up
-        and any(_SENTENCE.match(text, heading.start) for heading in opening)
-        and bool(_LEGAL.search(text, 0, opening[-1].start + _OPENING_CHARACTERS))
-    )
-
-
-def _bare_heading(match: re.Match[str]) -> Heading:
-    number, part, first, last = match.groups()
-    value = int(first) + 100 * (ord(part) - ord("A")) if part else int(first)
-    return Heading(match.start(), number, value, int(last) if last else value)
-
-
-def _is_in_capitals(text: str, start: int) -> bool:
-    return bool(_CAPITALS.match(text, start))
-
-
 def _annexes(text: str, found: dict[str, list[Heading]], body_end: int | None, kind: str) -> Outline:
     schedules, annexes = (
-        [h for h in found[role] if (h.start >= body_end if body_end else _is_in_capitals(text, h.start))]
+        [h for h in found[role] if (h.start >= body_end if body_end else is_in_capitals(text, h.start))]
         for role in ("schedule", "annex")
     )
     # A treaty in a schedule has annexes of its own, and the other way round.
@@ -227,7 +181,7 @@ def _annexes(text: str, found: dict[str, list[Heading]], body_end: int | None, k
     if any(heading.number == "H" for heading in headings):
         headings = [h._replace(first=9, last=9) if h.number == "I" else h for h in headings]
     run = own_run(without_contents([heading for heading in headings if not heading.is_quoted]))
-    parts: Outline = [(heading.start, f"{name} {heading.number}".rstrip()) for heading in run]
+    parts: Outline = [(heading.start, Place(name, heading.number)) for heading in run]
     if run:
         parts += [(heading.start, None) for heading in found["end"] if heading.start > run[-1].start][:1]
     return parts

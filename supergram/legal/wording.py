@@ -5,13 +5,15 @@ sole                                the whole heading of an act's only article
 first                               stands for the number 1
 inserted                            stand for a, b, c and so on after a number, in that order
 range                               joins the numbers of sections that share a line
-division                            opens a heading between provisions, such as a chapter's
+division                            open the headings of a part, title, chapter and section, then of others
 recitals, enacting                  open and close the recitals
 signature                           opens the closing formula
 end                                 heads matter that is printed after an act and is no part of it
 journal                             the Official Journal, as footnotes cite it
 legal                               tell legislation from other numbered text
-citation                            gives an act its short title
+citation                            gives an act its short title, or enacts it
+contract                            tells a contract from other numbered text
+title, contract title               stand in the name of an act, or of a contract
 """
 
 import re
@@ -54,7 +56,34 @@ def insertion_letters() -> dict[str, str]:
     return {word: chr(ord("a") + rank) for row in _rows("inserted") for rank, word in enumerate(row)}
 
 
+def inserted_as(match: re.Match[str]) -> str:
+    """For its group `latin`. Dutch law has both a 31a and a 31bis, so what touches its number stays."""
+    word = match["latin"].lower()
+    return word if match.string[match.start("latin") - 1].isdigit() else insertion_letters()[word]
+
+
 @cache
 def _rows(role: str) -> list[tuple[str, ...]]:
     paths = sorted(Path(languages.__file__).parent.glob(f"*/{_FILE}"))
     return [row[1:] for path in paths for row in languages.table(path.parent.name, _FILE) if row[0] == role]
+
+
+def division_name(match: re.Match[str]) -> str:
+    """In English, from a match of DIVISION_NAME: "Chapter II" for "KAPITEL II"."""
+    word, number = match["division"].lower(), match["division_number"]
+    return f"{_english_divisions().get(word, word.title())} {'1' if number == 'premier' else number}"
+
+
+@cache
+def _english_divisions() -> dict[str, str]:
+    names = ("Part", "Title", "Chapter", "Section")
+    return {word.lower(): name for row in _rows("division") for word, name in zip(row, names, strict=False)}
+
+
+DIVISION_NAME = (
+    rf"(?P<division>{any_of('division')}){SPACE}+"
+    rf"(?P<division_number>\d(?:\.?\d)*+[a-zA-Z]?|[IVXL]+[a-z]?(?:\.\d+)?|[A-Z]+|premier)\b"
+    rf"(?:{SPACE}+{any_of('inserted')})?"
+)
+# What follows the number in a heading, and not in a sentence.
+TITLE_OR_END = rf"\.?(?:{SPACE}*$|(?:{SPACE}+|[—–])[^\sa-zà-ÿ(\d][^\n]*+(?<![.,;:])(?<![.,;:]\r)$)"

@@ -27,6 +27,7 @@ from supergram.counting.variants import CountVariants
 from supergram.counting.windows import Content
 from supergram.counting.word_values import Reduce, keys_after, per_word
 from supergram.methods.candidates import Candidates
+from supergram.methods.marked import GatherMarks, Marked
 from supergram.methods.term_columns import columns_of
 from supergram.methods.user_lists import Texts, UserList
 from supergram.model.schemas import conform
@@ -58,6 +59,17 @@ class Method(ABC):
     @abstractmethod
     def plan(self, steps: Steps) -> Ranking:
         """What to count, in order, and how to rank from that."""
+
+    @property
+    def has_marks(self) -> bool:
+        return self.finds_marks or self.settings.definitions
+
+    def whole_plan(self, steps: Steps) -> Ranking:
+        """With the abbreviations, where only the user asks for them."""
+        if self.finds_marks or not self.has_marks:
+            return self.plan(steps)
+        marked = steps.scan(GatherMarks, steps.lists)
+        return steps.derive(with_abbreviations, self.plan(steps), marked)
 
     @classmethod
     def joins_forms(cls) -> bool:
@@ -155,6 +167,12 @@ class Method(ABC):
         """Equal for terms that this method would list as one."""
         phrases = self.phrases(terms, language)
         return whole_keys(phrases.literal())[0]
+
+
+def with_abbreviations(ranking: Ranking, marked: Marked) -> Ranking:
+    pairs = marked.abbreviations
+    rows = rows_of("abbreviations", pairs, ranking.lists, abbreviation=pairs["term"])
+    return ranking._replace(tables=ranking.tables | {"abbreviations": rows})
 
 
 def in_order(listing: pa.Table, lists: Lists) -> pa.Table:

@@ -15,7 +15,7 @@ _TEXT, _COUNT, _SCORE = pa.string(), pa.int64(), pa.float64()
 _DOCUMENT = (
     {"document": _TEXT, "source": _TEXT, "id": _TEXT, "language": _TEXT, "title": _TEXT}
     | {"celex": _TEXT, "eli": _TEXT, "date": pa.date32(), "words": _COUNT, "characters": _COUNT}
-    | {"text": _TEXT, "hash": _TEXT, "offset": _COUNT, "whole": pa.bool_()}
+    | {"text": _TEXT, "hash": _TEXT, "offset": _COUNT, "whole": pa.bool_(), "structure": _TEXT}
 )
 
 SCHEMAS = {
@@ -32,7 +32,7 @@ SCHEMAS = {
         [pa.field(name, _TEXT, nullable=False) for name in ("document", "language", "term")]
         + [pa.field(name, _COUNT, nullable=False) for name in ("start", "end")]
     ),
-    "documents": pa.schema(_DOCUMENT),
+    "documents": pa.schema(_DOCUMENT | {"warning": _TEXT}),
     "set_aside": pa.schema(_DOCUMENT | {"reason": _TEXT}),
     "abbreviations": pa.schema(
         {"abbreviation": _TEXT, "expansion": _TEXT, "frequency": _COUNT, "documents": _COUNT}
@@ -41,6 +41,7 @@ SCHEMAS = {
     "definitions": pa.schema(
         {"document": _TEXT, "language": _TEXT, "term": _TEXT, "definition": _TEXT, "provision": _TEXT}
         | {"start": _COUNT, "end": _COUNT, "refers_elsewhere": pa.bool_()}
+        | {"reach": _TEXT, "citation": _TEXT}
     ),
     "lists": pa.schema(
         {"language": _TEXT, "document": _TEXT, "words": _COUNT, "threshold": _COUNT, "terms": _COUNT}

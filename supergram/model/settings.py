@@ -62,6 +62,7 @@ class Settings:
     text_field: str | None = None
     id_field: str | None = None
     occurrences: bool = True
+    definitions: bool = False
     max_rejected: float | None = None
     batch_size: int = 4 << 20
 

@@ -31,7 +31,7 @@ _PLAIN_OPTIONS: dict[tuple[tuple[type, ...], str], tuple[str, ...]] = {
     ((str,), "a string"): ("method", "scope", "language", "id_pattern", "text_field", "id_field"),
     ((int,), "a whole number of 1 or more"): ("min_frequency", "max_candidates", "batch_size"),
     ((int, float), "a number"): ("min_score", "max_rejected"),
-    ((bool, int), "True or False"): ("no_verb_edges", "all_versions", "occurrences"),
+    ((bool, int), "True or False"): ("no_verb_edges", "all_versions", "occurrences", "definitions"),
 }
 
 

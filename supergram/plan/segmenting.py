@@ -21,8 +21,8 @@ from supergram.plan.scratch_folder import SegmentFile
 ReferenceInputs = Sequence[tuple[int, list[Input]]]  # Pieces of work, each after its reference's number.
 
 # Whatever changes a batch's segments or tables. Raise the number when their code or layout changes.
-_SEGMENT_LAYOUT = 4
-_SHAPING = ("method", "scope", "language", "id_pattern", "all_versions")
+_SEGMENT_LAYOUT = 5
+_SHAPING = ("method", "scope", "language", "id_pattern", "all_versions", "definitions")
 _SHAPING_LISTS = ("stop_words", "invalid_words", "add_stop_words", "add_invalid_words")
 
 
@@ -63,7 +63,7 @@ def _tokenize(batch: Batch, job: Job) -> Iterator[tuple[str, Any]]:
 
 def _tokenized(batch: Batch, job: Job) -> Tokenized:
     """Each chunk is marked, so that its file will carry the batch's number."""
-    segments, tables = tokenize_batch(batch.catalogued(), job.settings, with_marks=job.method.finds_marks)
+    segments, tables = tokenize_batch(batch.catalogued(), job.settings, with_marks=job.method.has_marks)
     marked = {name: chunk.replace_schema_metadata({"batch": str(batch.id)}) for name, chunk in tables.items()}
     return Tokenized(batch.id, [_put(segment, job) for segment in segments], marked)
 

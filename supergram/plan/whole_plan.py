@@ -49,7 +49,7 @@ def _tables_of(batches: Flow[Batch], references: Sequence[StoredSegment], job: J
     """From batches that hold all there is of their lists."""
     segments, tables = tokenize(batches, job)
     steps = Steps()
-    rankings = run_steps(steps, job.method.plan(steps), segments, references, job)
+    rankings = run_steps(steps, job.method.whole_plan(steps), segments, references, job)
     tables |= rankings.split("Tables", (*_LIST_TABLES, "finders"), _chunks_of, job)
     finders = tables.pop("finders").whole()
     return tables | {"occurrences": segments.map("Find occurrences", _occurrences, finders, job)}

@@ -4,6 +4,7 @@ import datetime
 import re
 from typing import NamedTuple
 
+from supergram.legal.structure import Structure
 from supergram.reading.document import Document
 from supergram.reading.input_file import InputFile
 
@@ -50,9 +51,11 @@ class Citation(NamedTuple):
     celex: str | None = None
     eli: str | None = None
     date: datetime.date | None = None
+    structure: Structure | None = None
 
     def document(self, text: str, file: InputFile) -> Document:
-        return Document(text, file.name, file.source, self.title, self.celex, self.eli, self.date)
+        details = (self.title, self.celex, self.eli, self.date)
+        return Document(text, file.name, file.source, *details, structure=self.structure)
 
     def completed_by(self, other: "Citation") -> "Citation":
         return Citation._make(own or theirs for own, theirs in zip(self, other, strict=True))

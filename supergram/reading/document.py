@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
+from supergram.legal.structure import Structure
 from supergram.model.rejection import Rejection
 
 if TYPE_CHECKING:
@@ -21,6 +22,7 @@ class Document:
     """A text and what is known of it. Without an `id`, it is named after a hash of its text.
 
     A reader that streams a long text puts its start in `text` and the rest in `more`, to be read once.
+    `structure` is what the markup of its file says of `text`.
     """
 
     text: str
@@ -31,17 +33,25 @@ class Document:
     eli: str | None = None
     date: datetime.date | None = None
     more: Iterable[str] = field(default=(), repr=False, compare=False, kw_only=True)
+    structure: Structure | None = field(default=None, repr=False, kw_only=True)
 
     def provision(self, offset: int) -> str | None:
         """The provision that holds an offset of the text, such as "Article 4(1)", if it has any."""
-        return _provisions(self.text).at(offset)
+        return _provisions(self.text, _Same(self.structure)).at(offset)
+
+
+@dataclass(frozen=True)
+class _Same:
+    """Hashed at no cost, unlike the thousands of tags that it holds."""
+
+    structure: Structure | None = field(hash=False)
 
 
 @lru_cache(maxsize=4)
-def _provisions(text: str) -> "Provisions":
+def _provisions(text: str, same: _Same) -> "Provisions":
     from supergram.legal.provisions import Provisions
 
-    return Provisions(text)
+    return Provisions(text, same.structure)
 
 
 class Span(NamedTuple):

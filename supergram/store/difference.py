@@ -52,7 +52,7 @@ class Difference:
         assert self.old
 
         def described(result: Tables, name: str) -> pa.Table:
-            columns = [column for column in SCHEMAS[name].names if column != "text"]
+            columns = [column for column in SCHEMAS[name].names if column not in ("text", "structure")]
             return result.columns(name, columns).sort_by([("document", "ascending"), ("offset", "ascending")])
 
         return not self.old.rejected.equals(self.new.rejected) or not all(

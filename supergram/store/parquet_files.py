@@ -10,7 +10,7 @@ from supergram.files.systems import Files, is_remote
 from supergram.model.errors import DamagedResultError
 
 _OFFSETS = ("start", "end")
-_LONG_OR_UNIQUE = ("text", "hash", "key", *_OFFSETS)
+_LONG_OR_UNIQUE = ("text", "structure", "hash", "key", *_OFFSETS)
 
 
 def as_parquet(chunk: pa.Table) -> pa.Buffer:

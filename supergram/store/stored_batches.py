@@ -86,7 +86,9 @@ class StoredBatch(Batch):
         return pc.all(self._stored_rows(with_text=False)["whole"]).as_py()
 
     def _stored_rows(self, *, with_text: bool) -> pa.Table:
-        columns = [name for name in SCHEMAS["set_aside"].names if with_text or name != "text"]
+        columns = [
+            name for name in SCHEMAS["set_aside"].names if with_text or name not in ("text", "structure")
+        ]
         tables = (
             read_parquet(path, self.files_for(path), columns)
             for name, path in self.paths

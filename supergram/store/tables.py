@@ -4,13 +4,17 @@ import hashlib
 from collections.abc import Callable, Iterator, Sequence
 from datetime import UTC, date, datetime
 from functools import cached_property, partial
+from operator import itemgetter
+from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from supergram.files.systems import Files, is_remote
+from supergram.legal.citing import Act, Citer
 from supergram.legal.provisions import Provisions
+from supergram.legal.structure import Structure
 from supergram.model.errors import UsageError
 from supergram.model.schemas import SCHEMAS, conform, no_rows
 from supergram.store.manifest import Manifest, paths_of
@@ -28,7 +32,7 @@ class Tables:
         self.run = run
         self._chunks = chunks
         self._tables: dict[str, pa.Table] = {}
-        self._provisions: dict[str, Provisions] = {}
+        self._citers: dict[str, Citer] = {}
 
     @property
     def terms(self) -> pa.Table:
@@ -116,24 +120,39 @@ class Tables:
         """A table piece by piece, in no order. In `occurrences`, the strings are dictionary-encoded."""
         return filter(len, (chunk(None) for chunk in self._chunks[name]))
 
-    def texts(self, documents: Sequence[str]) -> Iterator[tuple[str, str]]:
-        """The name and the whole text of each of the documents."""
-        pieces: dict[str, list[tuple[int, str]]] = {}
+    def texts(self, documents: Sequence[str]) -> Iterator[Citer]:
+        """The whole text of each of the documents, with what cites it."""
+        pieces: dict[str, list[dict[str, Any]]] = {}
         for chunk in self.chunks_of("documents", pa.array(documents, pa.string())):
-            for row in chunk.select(["document", "whole", "offset", "text"]).to_pylist():
+            for row in chunk.select([*Act._fields, "whole", "offset", "text", "structure"]).to_pylist():
                 if row["whole"]:
-                    yield row["document"], row["text"]
+                    yield _citer([row])
                 else:
-                    pieces.setdefault(row["document"], []).append((row["offset"], row["text"]))
-        yield from ((name, "".join(text for _, text in sorted(own))) for name, own in pieces.items())
+                    pieces.setdefault(row["document"], []).append(row)
+        yield from (_citer(sorted(own, key=itemgetter("offset"))) for own in pieces.values())
 
     def provision(self, document: str, offset: int) -> str | None:
         """The provision that holds an offset of a document, such as "Article 4(1)", if it has any."""
-        if document not in self._provisions:
-            if not (texts := dict(self.texts([document]))):
+        return self._citer(document).provisions.at(offset)
+
+    def citation(self, document: str, offset: int) -> str:
+        """The same with the act's name, as a lawyer of its country writes it: "Privacy Act, s. 3"."""
+        return self._citer(document).at(offset)
+
+    def _citer(self, document: str) -> Citer:
+        if document not in self._citers:
+            if not (citer := next(self.texts([document]), None)):
                 raise UsageError(f"{document}: no such document in this result.")
-            self._provisions[document] = Provisions(texts[document])
-        return self._provisions[document].at(offset)
+            self._citers[document] = citer
+        return self._citers[document]
+
+
+def _citer(pieces: list[dict[str, Any]]) -> Citer:
+    text, structure = (
+        "".join(one["text"] for one in pieces),
+        Structure.from_json(one["structure"] for one in pieces),
+    )
+    return Citer(Act(*map(pieces[0].__getitem__, Act._fields)), text, Provisions(text, structure))
 
 
 def open_result(folder: str, manifest: Manifest, files: Files) -> Tables:
@@ -169,10 +188,13 @@ def _read(
     with naming_damage(path):
         stream = pa.BufferReader(contents())
         file = pq.ParquetFile(stream, read_dictionary=encoded, page_checksum_verification=True)
-        if name != "terms" or set(columns or SCHEMAS[name].names) <= set(file.schema_arrow.names):
+        wanted = columns or (SCHEMAS[name].names if name in SCHEMAS else [])
+        if set(wanted) <= set(file.schema_arrow.names):
             return file.read(columns)
-        terms = file.read()
-    return _with_newer_columns(terms).select(columns or SCHEMAS[name].names)
+        older = file.read(
+            None if name == "terms" else [one for one in wanted if one in file.schema_arrow.names]
+        )
+    return (_with_newer_columns(older) if name == "terms" else conform(name, older)).select(wanted)
 
 
 def _with_newer_columns(terms: pa.Table) -> pa.Table:

@@ -28,7 +28,13 @@ from supergram.reading.document import Document
 from supergram.reading.file_groups import FileGroup
 from supergram.reading.local_corpus import Corpus
 from supergram.store.manifest import describe_run, totals_of
-from supergram.store.notices import SET_ASIDE_COLUMNS, warn_of_rejected, warn_of_set_aside
+from supergram.store.notices import (
+    SET_ASIDE_COLUMNS,
+    WARNING_COLUMNS,
+    warn_of_documents,
+    warn_of_rejected,
+    warn_of_set_aside,
+)
 from supergram.store.ordering import assemble
 from supergram.store.references import reference_inputs
 from supergram.termbase.result import Result
@@ -47,6 +53,7 @@ def extract(texts: Texts, **options: Any) -> Result:
     result = _result_of({name: list(values_of(chunks)) for name, chunks in tables.items()}, settings)
     if warning := size_warning(settings.method, result.run["totals"]["words"]):
         _log.warning("%s", warning)
+    warn_of_documents(result.columns("documents", WARNING_COLUMNS))
     warn_of_set_aside(result.columns("set_aside", SET_ASIDE_COLUMNS))
     warn_of_rejected(result.rejected)
     return result

@@ -15,9 +15,15 @@ def definition_body(definition: str, term: str, language: str) -> str:
     wording = wording_of(language)
     if quoted := wording.quoted.match(definition):
         start = quoted.end()
-    elif (start := definition.find(term, 0, _LONGEST_QUALIFIER) + len(term)) < len(term):
-        return definition
+    elif definition.endswith(")") and definition.find(term) > (bracket := definition.rfind("(")) > 0:
+        return definition[:bracket].rstrip(_GAP)  # Acme Ltd (the "Supplier")
+    elif (before := definition.find(term)) and not wording.alternative.search(definition, 0, max(before, 0)):
+        return _TAIL.sub("", definition)
+    else:
+        start = before + len(term)
     body = definition[start:]
+    if phrase := next(filter(None, (one.match(definition) for one in wording.phrases)), None):
+        body = definition[phrase.end() :]
     verb = wording.verb.search(body, 0, _LONGEST_QUALIFIER)
     if verb and wording.plain_verb.fullmatch(verb["verb"]):
         qualifier, rest = body[: verb.start("verb")], body[verb.end() :].lstrip(_GAP)

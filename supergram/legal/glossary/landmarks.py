@@ -11,29 +11,29 @@ from supergram.arrays.types import Indices, Mask
 
 # A cue is spotted by a hash of its first letters, each of which shifts the earlier ones up and at last out.
 _LETTERS, _SHIFT, _TABLE_SIZE = 4, 4, 1 << 16
-_LINE_FEED = ord("\n")
+_BEFORE_A_QUOTE = "\n\r\t \xa0\u2002\u2003\u2009\u202f()[.,:;/-–—•*“"
 
 
 class Landmarks(NamedTuple):
-    """`cues` are the start and the end of each. `quoted_lines` are the line feeds before an early quote."""
+    """`cues` are the start and the end of each. `quotes` are where a quotation may open."""
 
     cues: list[tuple[int, int]]
-    quoted_lines: list[int]
+    quotes: list[int]
 
 
 class LandmarkFinder:
-    def __init__(self, cues: Sequence[str], quotes: str, reach: int) -> None:
-        """A quote is early within `reach` characters of its line feed."""
+    def __init__(self, cues: Sequence[str], quotes: str) -> None:
         assert all(len(cue) >= _LETTERS for cue in cues)
-        self._cues, self._reach = re.compile("|".join(map(re.escape, cues)) or "(?!)"), reach
-        self._is_cue, self._is_quote = np.zeros((2, _TABLE_SIZE), bool)
+        self._cues = re.compile("|".join(map(re.escape, cues)) or "(?!)")
+        self._is_cue, self._is_quote, self._may_precede = np.zeros((3, _TABLE_SIZE), bool)
         self._is_cue[[_hash_of(_codes(cue[:_LETTERS])) for cue in cues]] = True
         self._is_quote[_codes(quotes)] = True
+        self._may_precede[_codes(_BEFORE_A_QUOTE)] = True
 
     def find(self, text: str) -> Landmarks:
-        starts, lines = _spot(_codes(text), self._is_cue, self._is_quote, self._reach)
+        starts, quotes = _spot(_codes(text), self._is_cue, self._is_quote, self._may_precede)
         found = filter(None, (self._cues.match(text, at) for at in starts.tolist()))
-        return Landmarks([cue.span() for cue in found], lines.tolist())
+        return Landmarks([cue.span() for cue in found], quotes.tolist())
 
 
 def _codes(text: str) -> Indices:
@@ -54,21 +54,17 @@ def _hash_of(codes: Indices) -> int:
 
 
 @brief_kernel
-def _spot(codes: Indices, is_cue: Mask, is_quote: Mask, reach: int) -> tuple[Indices, Indices]:
-    """Where a cue may start, and the line feeds that may have an early quote. Both tables are by 16 bits."""
-    starts, lines = np.empty(len(codes), np.int32), np.empty(len(codes), np.int32)
-    start_count = line_count = 0
+def _spot(codes: Indices, is_cue: Mask, is_quote: Mask, may_precede: Mask) -> tuple[Indices, Indices]:
+    """Where a cue may start, and where a quotation may. The tables are by 16 bits."""
+    starts, quotes = np.empty(len(codes), np.int32), np.empty(len(codes), np.int32)
+    start_count = quote_count = 0
     value = np.uint16(0)
     for at in range(len(codes)):
         value = _hash_in(value, codes[at])
         if is_cue[value] and at >= _LETTERS - 1:
             starts[start_count] = at - (_LETTERS - 1)
             start_count += 1
-        if is_quote[np.uint16(codes[at])]:
-            before = at - 1
-            while before >= max(at - reach, 0) and codes[before] != _LINE_FEED:
-                before -= 1
-            if before >= max(at - reach, 0) and (not line_count or lines[line_count - 1] != before):
-                lines[line_count] = before
-                line_count += 1
-    return starts[:start_count], lines[:line_count]
+        if is_quote[np.uint16(codes[at])] and at and may_precede[np.uint16(codes[at - 1])]:
+            quotes[quote_count] = at
+            quote_count += 1
+    return starts[:start_count], quotes[:quote_count]

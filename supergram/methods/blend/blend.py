@@ -32,14 +32,14 @@ from supergram.methods.blend.given import (
     given_terms,
     spellings_of,
 )
-from supergram.methods.blend.marked import GatherMarks, Marked
 from supergram.methods.blend.meaning import meaning
 from supergram.methods.blend.nomination import CountPhrases, SievePhrases
 from supergram.methods.blend.signals import Signals
 from supergram.methods.blend.surroundings import CountSurroundings
 from supergram.methods.blend.weights import LEAST_LISTED, Weighing, accepted_by_size, score_by_frequency
 from supergram.methods.headwords.choice import with_headwords
-from supergram.methods.method import KINDS, Method, Ranking, in_order, rows_of, tables_of
+from supergram.methods.marked import GatherMarks, Marked
+from supergram.methods.method import KINDS, Method, Ranking, in_order, tables_of, with_abbreviations
 from supergram.methods.term_keys import term_keys
 from supergram.methods.user_lists import Texts
 
@@ -185,9 +185,7 @@ class Blend(Method):
         if (finder := self.finder(candidates, table)) and rare and evidence.uncovered:
             rows = table["uncovered_row"].fill_null(ABSENT).to_numpy()
             finder = replace(finder, literal=evidence.uncovered.finder.only(rows))
-        pairs = evidence.marked.abbreviations
-        abbreviations = rows_of("abbreviations", pairs, lists, abbreviation=pairs["term"])
-        return Ranking(lists, tables_of(table, lists) | {"abbreviations": abbreviations}, finder)
+        return with_abbreviations(Ranking(lists, tables_of(table, lists), finder), evidence.marked)
 
     def _uncovered_rows(self, evidence: Evidence) -> pa.Table | None:
         uncovered, counts, language = (

@@ -101,6 +101,8 @@ def _lexical_traits(words: pa.StringArray, language: str) -> Counts:
     is_phrase = (kinds_in(words)[0] & characters.HYPHEN > 0) & (traits & VERB > 0)
     traits[is_phrase] = MAY_OPEN | MAY_CLOSE | (EXTENDS_LEFT if head_is_last else EXTENDS_RIGHT)
     traits[lengths > LONGEST_WORD] = _INVALID
+    if numbers := languages.grammar(language, "provision_numbers"):
+        traits[pc.match_substring_regex(words, numbers).to_numpy(zero_copy_only=False)] = _INVALID
     traits[~is_word | is_decimal] = 0
     traits[is_decimal & (lengths <= 2) & ~opens_with_0] = SMALL_NUMBER | MAY_CLOSE
     return traits

@@ -84,7 +84,8 @@ def _blocks(source: str) -> Iterator[tuple[str, str]]:
         elif token.type == "list_item_open" and token.info:
             # Authors either write the true numbers, gaps and all, or "1." throughout.
             numbers[-1] = max(int(token.info), numbers[-1] + 1)
-            label += f"{numbers[-1]}{token.markup} "
+            # Contracts cite the second item of the third as 3.2.
+            label += f"{'.'.join(map(str, numbers))}{token.markup * (len(numbers) == 1)} "
         elif token.type == "inline":
             text = _inline(_HEADING_ATTRIBUTES.sub("", token.content), parser, references)
         elif token.type == "html_block":

@@ -1,4 +1,4 @@
-"""XML: Formex, Akoma Ntoso, XHTML, or anything else as text by blocks."""
+"""XML: Formex, Akoma Ntoso, a national schema, XHTML, or anything else as text by blocks."""
 
 from collections.abc import Iterator
 
@@ -10,6 +10,7 @@ from supergram.reading.input_file import InputFile
 from supergram.reading.markup.akoma_ntoso import read_akoma_ntoso
 from supergram.reading.markup.dialect import ANY_XML
 from supergram.reading.markup.formex import CHANGE_OPENS, is_formex, read_formex
+from supergram.reading.markup.national import read_national, schema_of
 from supergram.reading.markup.parsing import Element, local_name, parse_xml, read_markup
 
 _TITLES = ("{*}title", "{*}Title", "{*}TITLE", "{*}ShortTitle", "{*}LongTitle")
@@ -30,6 +31,8 @@ def _document(root: Element, file: InputFile) -> Document:
         text, citation = read_akoma_ntoso(root)
     elif is_formex(root):
         text, citation = read_formex(root)
+    elif schema := schema_of(root):
+        text, citation = read_national(root, schema)
     else:
         text, citation = _read_any(root)
     if not text:
@@ -40,4 +43,4 @@ def _document(root: Element, file: InputFile) -> Document:
 def _read_any(root: Element) -> tuple[str, Citation]:
     heading = next(root.iterdescendants(*_TITLES), None)
     title = "" if heading is None else ANY_XML.title_of(heading).replace("\n", " ")
-    return ANY_XML.text_of(root), Citation(title or None)
+    return ANY_XML.read(root)[0], Citation(title or None)

@@ -2,20 +2,30 @@
 
 import datetime
 
+from supergram.legal.structure import ANNEX, ARTICLE, POINT, QUOTATION, RECITAL, SECTION, TERM, Structure
 from supergram.reading.citation import Citation, cite_act, iso_date
 from supergram.reading.markup.dialect import Dialect
 from supergram.reading.markup.parsing import Element
 from supergram.reading.markup.rendering import BLOCK, INLINE, LABEL, SPACED, SUPERSCRIPT, rule_for, when
+from supergram.reading.markup.tagging import block, inline, number
 
 _HEADED = " annex article book chapter division part section subchapter subdivision subpart title tome "
 _AKOMA_NTOSO = Dialect(
     rules={
-        **rule_for(
-            "block blocklist br content heading item li ol p quotedstructure table td th tr ul", BLOCK
-        ),
-        **rule_for("a abbr b date def i inline ins ref span sub term u", INLINE),
+        **rule_for("block blocklist br content heading li ol p table td th tr ul", BLOCK),
+        **rule_for("a abbr b date i inline ins ref span sub term u", INLINE),
         **rule_for("docdate docnumber docpurpose docstage doctitle doctype eol eop shorttitle", SPACED),
-        "num": when(f"contains('{_HEADED}', concat(' ', local-name(..), ' '))", BLOCK, LABEL),
+        **rule_for("alinea clause indent item level paragraph point subclause subparagraph", block(POINT)),
+        **rule_for("book chapter division part subchapter subdivision subpart title tome", block(POINT)),
+        **rule_for("annex attachment", block(ANNEX)),
+        **rule_for("embeddedstructure quotedstructure", block(QUOTATION)),
+        "article": block(ARTICLE),
+        "recital": block(RECITAL),
+        # Where an act has articles, a section is a group of them.
+        **rule_for("rule section", when("descendant::*[local-name() = 'article'][1]", BLOCK, block(SECTION))),
+        "subsection": block(POINT),
+        "def": inline(TERM),
+        "num": when(f"contains('{_HEADED}', concat(' ', local-name(..), ' '))", number(BLOCK), number(LABEL)),
         "sup": SUPERSCRIPT,
     },
     notes=frozenset({"authorialnote"}),
@@ -26,7 +36,8 @@ _PLACEHOLDER_YEARS = range(2999, datetime.MAXYEAR + 1)  # the schema demands a d
 
 def read_akoma_ntoso(root: Element) -> tuple[str, Citation]:
     citation = _cite_work(root).completed_by(_cite_preface(root))
-    return _AKOMA_NTOSO.text_of(root), citation
+    text, tags = _AKOMA_NTOSO.read(root)
+    return text, citation._replace(structure=Structure(tags))
 
 
 def _cite_work(root: Element) -> Citation:

@@ -4,6 +4,7 @@ import re
 from itertools import islice, takewhile
 
 from supergram.legal.celex import celex_in
+from supergram.legal.structure import NOTE, Structure, Tag
 from supergram.model.errors import UnreadableError
 from supergram.reading.citation import Citation, cite_act, iso_date
 from supergram.reading.markup.parsing import Element
@@ -14,6 +15,7 @@ _OPENING_PARAGRAPHS = 30
 _JOURNAL_TITLE = ("doc-ti", "oj-doc-ti")
 _PROPOSAL_TITLE = ("Statut", "Typedudocument_cp", "Titreobjet_cp")
 _IS_MASTHEAD = "descendant::p[position() < 5][starts-with(@class, 'hd-') or starts-with(@class, 'oj-hd-')]"
+_FOOTNOTES = "descendant::p[a[1][starts-with(@href, '#src.') or starts-with(@href, '#ntc')]]"
 _VERSION = re.compile(r"0?(\d{4}[A-Z]{1,2}\d{4}(?:\(\d\d\))?) — [A-Z]{2} — (\d\d)\.(\d\d)\.(\d{4}) — \d")
 _NUMERIC_DATE = re.compile(r"(\d\d?)\.(\d\d?)\.(\d{4})")
 _COLOPHON = re.compile(r"\nELI ?: (http\S+)\nISSN .*")
@@ -45,7 +47,17 @@ def read_act(root: Element) -> tuple[str, Citation] | None:
             "that the page offers."
         )
     stated = cite_metadata(root)._replace(celex=celex_in(page_title) if from_portal else None)
-    return act[0], stated.completed_by(act[1]).completed_by(Citation(eli=_canonical_eli(root)))
+    more = Citation(eli=_canonical_eli(root), structure=_footnotes(frame, act[0]))
+    return act[0], stated.completed_by(act[1]).completed_by(more)
+
+
+def _footnotes(frame: Element, text: str) -> Structure | None:
+    """They follow the last article or annex, and are no part of it."""
+    tags, end = [], len(text)
+    for note in reversed(frame.xpath(_FOOTNOTES)):
+        if (own := text_of(note)) and (start := text.rfind(own, 0, end)) >= 0:
+            tags.append(Tag(NOTE, "", end := start, start + len(own) + 1))
+    return Structure(tuple(reversed(tags))) if tags else None
 
 
 def _old_plain(parts: list[Element]) -> tuple[str, Citation]:

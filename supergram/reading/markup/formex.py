@@ -4,11 +4,13 @@ import re
 
 from lxml import etree
 
+from supergram.legal.structure import ANNEX, ARTICLE, NOTE, POINT, QUOTATION, RECITAL, STRESS, Structure
 from supergram.model.errors import UnreadableError
 from supergram.reading.citation import Citation, cite_act, iso_date
 from supergram.reading.markup.dialect import Dialect
 from supergram.reading.markup.parsing import Element, local_name
 from supergram.reading.markup.rendering import BLOCK, INLINE, LABEL, SPACED, SUPERSCRIPT, rule_for, when
+from supergram.reading.markup.tagging import block, inline, number
 
 # A consolidated text marks each change with a pair of processing instructions.
 CHANGE_OPENS, _CHANGE_CLOSES = "CLG.MDFO", "CLG.MDFC"
@@ -18,19 +20,28 @@ _INDEX_ROOTS = ("DOC", "PUBLICATION")
 _PRINTABLE_CODE = re.compile(r"(?!00[01])[0-9A-C][0-9A-F]{3}", re.IGNORECASE)
 _FORMEX = Dialect(
     rules={
-        **rule_for(
-            "alinea cell dlist dlist.item gr.seq item list np p parag row sti sti.art tbl ti ti.art txt",
-            BLOCK,
-        ),
+        **rule_for("alinea cell dlist item list p row sti sti.art tbl txt", BLOCK),
         **rule_for("date ft link quot.end quot.start ref.doc ref.doc.oj", INLINE),
-        **rule_for("no.gr.seq no.p no.parag", LABEL),
-        **rule_for("definition prefix term", SPACED),
+        **rule_for("dlist.item gr.seq parag", block(POINT)),
+        **rule_for("annex cons.annex", block(ANNEX)),
+        **rule_for("no.gr.seq no.p no.parag", number(LABEL)),
+        **rule_for("gr.annotation gr.notes", block(NOTE)),
+        "article": block(ARTICLE),
+        "consid": block(RECITAL),
+        "np": when("parent::*[local-name() = 'CONSID']", BLOCK, block(POINT)),
+        "ti.art": number(BLOCK),
+        "ti": when("../parent::*[contains('GR.SEQ CONS.ANNEX', local-name())]", number(BLOCK), BLOCK),
+        "quot.s": block(QUOTATION),
+        "prefix": number(SPACED),
+        "term": inline(STRESS, SPACED),
+        "definition": SPACED,
         "ht": when("@TYPE = 'SUP'", SUPERSCRIPT, INLINE),
     },
     notes=frozenset({"note"}),
     skipped=frozenset(
         {"bib.data", "bib.doc", "bib.instance", "fam.comp", "gr.corrig", "info.consleg", "info.prod", "toc"}
     ),
+    among_words=INLINE,  # Such as the parts of a formula
 )
 
 
@@ -50,7 +61,8 @@ def read_formex(root: Element) -> tuple[str, Citation]:
         if highlight.get("TYPE") == "UC" and highlight.text:
             highlight.text = highlight.text.upper()
     citation = _cite(root)
-    return _FORMEX.text_of(root), citation
+    text, tags = _FORMEX.read(root)
+    return text, citation._replace(structure=Structure(tags))
 
 
 def _remove_repealed(root: Element) -> None:

@@ -6,12 +6,13 @@ from xml.sax.saxutils import quoteattr
 
 from lxml import etree
 
-from supergram.reading.markup.line_writer import BREAK, CALL, JOIN, RAISED, tidy
+from supergram.reading.markup.line_writer import BREAK, CALL, GAP, JOIN, RAISED, tidy
 from supergram.reading.markup.parsing import Element
 
 INLINE = "<xsl:apply-templates/>"
 BLOCK = f"{BREAK}{INLINE}{BREAK}"
 SPACED = f"<xsl:text> </xsl:text>{INLINE}<xsl:text> </xsl:text>"
+APART = f"{GAP}{INLINE}{GAP}"
 LABEL = f'{BREAK}{INLINE}<xsl:if test="following-sibling::node()[1]">{JOIN}</xsl:if>'
 SUPERSCRIPT = f"{RAISED}{INLINE}"
 PREFORMATTED = f"{BREAK}<xsl:value-of select=\"translate(., '&#10;', '{BREAK}')\"/>{BREAK}"
@@ -34,23 +35,24 @@ def rule_for(names: str, rule: str) -> dict[str, str]:
 
 def render_html(root: Element, rules: Mapping[str, str]) -> str:
     """The text of an element, where a tag without a rule is inline."""
-    return _render(root, _stylesheet(frozenset(rules.items()), infers_blocks=False))
+    return tidy(_render(root, _stylesheet(frozenset(rules.items()), None)))
 
 
-def render_xml(root: Element, rules: Mapping[str, str]) -> str:
-    """The text of an element, where a tag without a rule is a block unless it stands among words."""
-    return _render(root, _stylesheet(frozenset(rules.items()), infers_blocks=True))
+def render_xml(root: Element, rules: Mapping[str, str], among_words: str) -> str:
+    """The text of an element, not yet tidy. A tag without a rule is a block, unless it is `among_words`."""
+    return _render(root, _stylesheet(frozenset(rules.items()), among_words))
 
 
 def _render(root: Element, stylesheet: etree.XSLT) -> str:
-    return tidy(bytes(stylesheet(root)).decode(errors="replace"))
+    return bytes(stylesheet(root)).decode(errors="replace")
 
 
 @lru_cache(maxsize=64)
-def _stylesheet(rules: frozenset[tuple[str, str]], *, infers_blocks: bool) -> etree.XSLT:
-    if infers_blocks:
+def _stylesheet(rules: frozenset[tuple[str, str]], among_words: str | None) -> etree.XSLT:
+    if among_words:
         children = when("text()[normalize-space()][1]", _IN_SENTENCE, INLINE)
         templates = [_template("*", BLOCK.replace(INLINE, children))]
+        templates.append(_template("*", among_words.replace(INLINE, _IN_SENTENCE), mode='mode="sentence"'))
         for tag, rule in rules:
             body = rule.replace(INLINE, children if BREAK in rule else _IN_SENTENCE)
             templates += [_template(tag, body), _template(tag, body, mode='mode="sentence"')]

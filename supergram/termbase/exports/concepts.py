@@ -31,6 +31,13 @@ def equivalent_definitions(result: Tables) -> list[dict[str, dict[str, Any]]]:
 
 def _sole(rows: list[dict[str, Any]]) -> dict[str, Any] | None:
     """A definition's first name. None among several definitions, whose order may differ by language."""
+    first = min(rows, key=lambda row: (row["start"], -row["end"]))
+    # One that is made in passing, inside another, does not count.
+    rows = [
+        row
+        for row in rows
+        if row["definition"] == first["definition"] or row["definition"] not in first["definition"]
+    ]
     if len({row["definition"] for row in rows}) > 1:
         return None
     return min(rows, key=lambda row: (row["definition"].find(row["term"]), -len(row["term"])))

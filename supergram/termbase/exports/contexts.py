@@ -9,7 +9,6 @@ import pyarrow.compute as pc
 
 from supergram.arrays.ranges import places_in_runs
 from supergram.arrays.types import Counts
-from supergram.legal.provisions import Provisions
 from supergram.store.tables import Tables
 
 
@@ -19,6 +18,7 @@ class Context(NamedTuple):
     document: str
     start: int
     provision: str | None
+    citation: str
     before: str
     match: str
     after: str
@@ -31,12 +31,13 @@ def contexts_of(result: Tables, occurrences: pa.Table, width: int) -> list[Conte
     for row, name in enumerate(names):
         rows_by_document.setdefault(name, []).append(row)
     contexts = {}
-    for name, text in result.texts(list(rows_by_document)):
-        provisions = Provisions(text)
+    for citer in result.texts(list(rows_by_document)):
+        name, text = citer.act.document, citer.text
         for row in rows_by_document[name]:
             start, end = starts[row], ends[row]
             before, after = _before(text, start, width), _after(text, end, width)
-            contexts[row] = Context(name, start, provisions.at(start), before, text[start:end], after)
+            where = citer.provisions.at(start), citer.at(start)
+            contexts[row] = Context(name, start, *where, before, text[start:end], after)
     return [contexts[row] for row in range(len(names))]
 
 

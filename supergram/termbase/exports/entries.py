@@ -9,11 +9,12 @@ from typing import Any, NamedTuple
 import pyarrow as pa
 
 from supergram.language.tokens.normal_forms import comparable
+from supergram.legal.citing import LONGEST_ACT, Act
 from supergram.model.decision import Decision
 from supergram.store.tables import Tables
 from supergram.termbase.exports.contexts import Context, contexts_of, first_occurrences
 
-_LONGEST_ACT = 120
+_AFTER_ACT = re.compile(r"(?=, (?:Article|Section|Recital|Annex|Schedule)\b)|\Z")
 _COLUMNS = (
     "term",
     "language",
@@ -31,7 +32,6 @@ _COLUMNS = (
     "part_of_speech",
     "gender",
 )
-_ACT_NUMBER = re.compile(r".{0,80}?\d+/\d+(?:/[A-Z]{2,7})?")
 
 
 class Definition(NamedTuple):
@@ -40,6 +40,8 @@ class Definition(NamedTuple):
     provision: str | None
     refers_elsewhere: bool
     term: str = ""  # as the definition writes it
+    citation: str = ""
+    reach: str | None = None
 
 
 @dataclass(slots=True, eq=False)
@@ -125,6 +127,8 @@ def entries_of(result: Tables, terms: pa.Table, *, contexts: int, width: int) ->
                         row["provision"],
                         row["refers_elsewhere"],
                         row["term"],
+                        citation_of(row),
+                        row["reach"],
                     )
                 )
     if contexts:
@@ -134,14 +138,29 @@ def entries_of(result: Tables, terms: pa.Table, *, contexts: int, width: int) ->
     return entries
 
 
+def citation_of(definition: dict[str, Any]) -> str:
+    """Of a row of `definitions`. Format 1 stored none."""
+    return definition["citation"] or ", ".join(
+        filter(None, (definition["document"], definition["provision"]))
+    )
+
+
 def acts_of(result: Tables) -> dict[str, str]:
-    """How each document is cited: an EU act by its kind and number, another by its title or its name."""
+    """How each document is listed: an EU act by its kind and number, another by its title and its name."""
     acts = {}
     for row in result.columns("documents", ["document", "title", "celex"]).to_pylist():
         name, title = row["document"], row["title"] or ""
         if row["celex"]:
-            number = _ACT_NUMBER.match(title)
-            acts[name] = f"{number[0]} (CELEX {row['celex']})" if number else f"CELEX {row['celex']}"
+            acts[name] = with_celex(Act(**row).name(), row["celex"])
         else:
-            acts[name] = f"{title} ({name})" if 0 < len(title) <= _LONGEST_ACT and title != name else name
+            acts[name] = f"{title} ({name})" if 0 < len(title) <= LONGEST_ACT and title != name else name
     return acts
+
+
+def with_celex(citation: str, celex: str | None) -> str:
+    """After the act's name."""
+    return (
+        citation
+        if not celex or celex in citation
+        else _AFTER_ACT.sub(lambda _: f" (CELEX {celex})", citation, 1)
+    )

@@ -57,7 +57,7 @@ def packs_of(
     definitions = definitions_by_row(result, rows, forms, places, provisions)
     documents, per_pack = holdings.result(), len(names) // _MOST_DOCUMENT_PACKS + 1
     for row, wordings in definitions.items() if documents else ():
-        for place in {place for wording in wordings for place, _ in wording.places}:
+        for place in {place for wording in wordings for place, *_ in wording.places}:
             documents[place]["defined"].append(row)
     for start in range(0, len(documents), per_pack):
         yield f"documents-{start // per_pack}", documents[start : start + per_pack]
@@ -66,7 +66,7 @@ def packs_of(
         details = [
             _ranking(own)
             | {
-                "contexts": [[places[one.document], *one[2:]] for one in entries[row].contexts],
+                "contexts": [[places[one.document], *one[3:]] for one in entries[row].contexts],
                 "gender": entries[row].gender,
                 "definitions": contexts and definitions.get(row),
                 "equivalents": provisions.get(row),

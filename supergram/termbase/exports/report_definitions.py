@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 from supergram.legal.glossary.definition_body import definition_body
 from supergram.store.tables import Tables
 from supergram.termbase.exports.concepts import as_defined, equivalent_definitions
-from supergram.termbase.exports.entries import Entry, Forms
+from supergram.termbase.exports.entries import Entry, Forms, citation_of
 
-Place = tuple[int, str | None]  # A document and a provision.
+Place = tuple[int, str, str | None]  # A document, a citation, and the reach of the definition there.
 
 
 class Wording(NamedTuple):
@@ -26,7 +26,7 @@ class Equivalent(NamedTuple):
     term: str
     row: int | None
     document: int
-    provision: str
+    citation: str
     text: str | None
 
 
@@ -34,7 +34,7 @@ class Provision(NamedTuple):
     """Where a term is defined and how it is spelled there, and what other languages define at that place."""
 
     document: int
-    provision: str
+    citation: str
     equivalents: list[Equivalent]
     term: str
 
@@ -48,7 +48,7 @@ def provisions_by_row(
         for side in sides:
             if side.row is not None:
                 others = [other for other in sides if other is not side]
-                found[side.row].append(Provision(side.document, side.provision, others, side.term))
+                found[side.row].append(Provision(side.document, side.citation, others, side.term))
     return dict(found)
 
 
@@ -57,8 +57,11 @@ def _side(
 ) -> Equivalent:
     entry = next(iter(forms.find(own["language"], own["term"], own["document"])), None)
     term, row = (as_defined(own["term"], entry), rows[entry]) if entry else (own["term"], None)
-    text = own["definition"] if quotes else None
-    return Equivalent(own["language"], term, row, places[own["document"]], own["provision"], text)
+    # A title may be no more than the first line of a text.
+    text, citation = (
+        (own["definition"], citation_of(own)) if quotes else (None, citation_of(own | {"citation": None}))
+    )
+    return Equivalent(own["language"], term, row, places[own["document"]], citation, text)
 
 
 def definitions_by_row(
@@ -72,16 +75,18 @@ def definitions_by_row(
     found = defaultdict(list)
     for own in result.definitions.to_pylist():
         for entry in forms.find(own["language"], own["term"], own["document"]):
-            found[rows[entry]].append(((places[own["document"]], own["provision"]), own))
+            found[rows[entry]].append(((places[own["document"]], citation_of(own), own["reach"]), own))
     return {
         row: _wordings(own, provisions[row][0][:2] if row in provisions else None)
         for row, own in found.items()
     }
 
 
-def _wordings(definitions: list[tuple[Place, dict[str, Any]]], first: Place | None) -> list[Wording]:
+def _wordings(
+    definitions: list[tuple[Place, dict[str, Any]]], first: tuple[int, str] | None
+) -> list[Wording]:
     wordings: dict[str, Wording] = {}
-    for place, own in sorted(definitions, key=lambda one: (one[0] != first, one[1]["refers_elsewhere"])):
+    for place, own in sorted(definitions, key=lambda one: (one[0][:2] != first, one[1]["refers_elsewhere"])):
         text = own["definition"]
         if (key := text.rstrip(".;, ")) not in wordings:
             wordings[key] = Wording(text, [], definition_body(text, own["term"], own["language"]))

@@ -43,7 +43,7 @@ def documents_of(result: Tables, terms: pa.Table, names: list[str], width: int) 
         occurrences = pa.table({"document": listed.take(document), "start": starts, "end": ends})
         contexts = contexts_of(result, occurrences, width)
         for row, place, one in zip(rows.tolist(), document.tolist(), contexts, strict=True):
-            documents[place]["contexts"].append([row, one.provision, one.before, one.match, one.after])
+            documents[place]["contexts"].append([row, one.citation, one.before, one.match, one.after])
     return documents
 
 

@@ -6,7 +6,7 @@ function quotation(name, language, source, ...text) {
   return element(name, Object.assign(element("blockquote", ...text), { lang: language }), element("figcaption", source));
 }
 
-const citation = (act, provision) => [data.acts[act], provision].filter(Boolean).join(", ");
+const withReach = (citation, reach) => reach ? `${citation} (for ${reach === "act" ? "the whole act" : reach})` : citation;
 const isInScope = (act) => !scope.document || scope.document.place === act;
 
 // Each wording with the places that have it, of the chosen document if there is one.
@@ -32,8 +32,8 @@ function definitionOf(language, text, source) {
 
 function definitionsOf(row, details) {
   const language = data.terms.language[row];
-  const figures = definitionsInScope(details).map(([text, [first, ...others]]) =>
-    definitionOf(language, text, citation(...first) + (others.length ? `, and ${counted(others.length, "other place")}` : "")));
+  const figures = definitionsInScope(details).map(([text, [[, citation, reach], ...others]]) =>
+    definitionOf(language, text, withReach(citation, reach) + (others.length ? `, and ${counted(others.length, "other place")}` : "")));
   const own = decisions.of(row)?.definition;
   if (own) figures.unshift(definitionOf(language, own, "The reviewer’s definition"));
   if (!figures.length) {
@@ -45,12 +45,12 @@ function definitionsOf(row, details) {
 
 // The provision of the first definition is shown, and those of other acts can be opened.
 function equivalentsOf({ equivalents = [] }) {
-  const cards = equivalents.filter(([act]) => isInScope(act)).map(([act, provision, others]) => element("div.provision",
-    element("p.soft", citation(act, provision)),
-    element("div.beside", others.map(([language, term, row, place, where, text]) => element("div",
+  const cards = equivalents.filter(([act]) => isInScope(act)).map(([, citation, others]) => element("div.provision",
+    element("p.soft", citation),
+    element("div.beside", others.map(([language, term, row, , where, text]) => element("div",
       element("span.tag", language), " ",
       row === null ? element("span.chip", term) : termLink(row),
-      text && definitionOf(language, text, citation(place, where)))))));
+      text && definitionOf(language, text, where))))));
   return cards.length > 0 && section("Defined at the same provision", cards[0],
     cards.length > 1 && element("details", element("summary.soft", counted(cards.length - 1, "other provision")), cards.slice(1)));
 }

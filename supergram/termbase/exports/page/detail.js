@@ -83,8 +83,8 @@ function contextsOf(row, { contexts = [] }) {
   if (!shown.length && scope.document?.contexts.has(row)) shown.push(scope.document.contexts.get(row));
   if (shown.length) {
     return section(`In context · ${shown.length} of ${number(frequencyOf(row))}`,
-      shown.map(([act, provision, before, match, after]) =>
-        quotation("figure", data.terms.language[row], citation(act, provision), before, element("mark", match), after)));
+      shown.map(([, citation, before, match, after]) =>
+        quotation("figure", data.terms.language[row], citation, before, element("mark", match), after)));
   }
   let reason = "This result was made without occurrences.";
   if (!data.hasContexts) reason = "This page was made without contexts and definitions.";
