@@ -48,7 +48,7 @@ from supergram.legal.glossary.landmarks import LandmarkFinder
 from supergram.legal.wording import SPACE
 
 LABEL = (
-    r"(?:\(\w[\w.]{0,7}\)|\d[\d.]{0,7}[a-z]{0,2}°?[.)]?(?=\s)"
+    r"(?:\(\w[\w.]{0,7}\)|(?!(?:19|20)\d\d\s)\d[\d.]{0,7}[a-z]{0,2}°?[.)]?(?=\s)"
     r"|[^\W\dA-Z]{1,4}(?:\.\d)?\)|[a-z]{1,2}\.(?=\s)|[-–—•·*](?=\s))"
 )
 # Each line of an amendment may open with a quote.
