@@ -104,9 +104,9 @@ def test_every_occurrence_is_found_in_the_order_of_the_text(phrases, words):
     assert list(zip(*PhraseFinder.of(wanted).matches(text).in_tokens(text), strict=True)) == windows
 
 
-def test_landmarks_are_cues_and_lines_with_an_early_quote():
+def test_landmarks_are_cues_and_opening_quotes():
     text = "\n😀 “a” means\nno early “quote” includes measures\n“b” “c”\0"
-    assert LandmarkFinder(["mean", "include"], "“", 5).find(text) == ([(7, 11), (30, 37)], [0, 47])
+    assert LandmarkFinder(["mean", "include"], "“").find(text) == ([(7, 11), (30, 37)], [3, 22, 48, 52])
 
 
 @given(

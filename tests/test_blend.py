@@ -97,7 +97,10 @@ def test_show_explains_a_term(tmp_path, command):
     page = command("show", tmp_path / "out", "Seed stewards")[1]
     assert page.startswith("seed steward\n  also: ")
     assert "+3.3  raised: the text defines it" in page
-    assert "act.txt, Article 1(1): ‘seed steward’ means a person who keeps a seed lot" in page
+    assert (
+        "act.txt, Article 1(1) (for the whole act): ‘seed steward’ means a person who keeps a seed lot"
+        in page
+    )
     for asked in ("nso", "national seed office"):
         assert "NSO stands for National Seed Office" in command("show", tmp_path / "out", asked)[1]
 

@@ -1,5 +1,7 @@
 """Build supergram/language/data/<code>/parts_of_speech.tsv.gz. LICENCES.md in that folder lists the sources.
 
+A language with a lexicon.tsv needs only what Supergram itself does. The other six need more:
+
     pip install german-nouns lemminflect simplemma spacy spacy-lookups-data textblob wordfreq
     apt install wordnet-base
     python -m tools.build_parts_of_speech --wordnet /usr/share/wordnet en fr nl de es it
@@ -26,15 +28,26 @@ from wordfreq import get_frequency_dict
 
 from supergram.language import data as languages
 from supergram.language.lexicon.parts_of_speech import PartsOfSpeech
-from supergram.language.lexicon.word_table import LONGEST_ENDING
 from tools.edits import edit_from
+from tools.lexicon_from_lemmas import rows_of
+from tools.readings import (
+    ADJECTIVE,
+    ADVERB,
+    NAME,
+    NOUN,
+    OTHER,
+    PARTICIPLE,
+    VERB,
+    Reading,
+    Weights,
+    apportion,
+    digits,
+    mix,
+)
 from tools.paradigms import complete_german, join_dutch, mend_italian, mend_spanish
 
-NOUN, ADJECTIVE, VERB, PARTICIPLE, ADVERB, OTHER, NAME = PartsOfSpeech._fields
-MOST_WORDS = 122_000
+MOST_WORDS, LONGEST_ENDING = 122_000, 5
 
-Weights = dict[str, float]
-Reading = tuple[str, str]  # part of speech, lemma
 Lexicon = tuple[dict[str, Weights], dict[str, str]]  # each word's weights, and its singular
 
 PENN = {
@@ -73,17 +86,6 @@ def shipped(package: str, path: str) -> Path:
 
 def lookups(name: str) -> Any:
     return json.loads(gzip.decompress(shipped("spacy_lookups_data", f"data/{name}.json.gz").read_bytes()))
-
-
-def mix(*parts: tuple[float, Weights]) -> Weights:
-    """The weighted mean of those distributions that are not empty."""
-    mixed: Weights = defaultdict(float)
-    for share, weights in parts:
-        total = sum(weights.values())
-        for part, weight in weights.items():
-            mixed[part] += share * weight / total
-    total = sum(mixed.values())
-    return {part: weight / total for part, weight in mixed.items() if weight}
 
 
 def capitalised_share(word: str, log_probabilities: dict[str, float]) -> float:
@@ -279,43 +281,6 @@ def possible_readings(language: str, words: list[str]) -> dict[str, set[Reading]
     return readings
 
 
-def apportion(
-    readings: dict[str, set[Reading]], frequencies: dict[str, float]
-) -> dict[str, dict[Reading, float]]:
-    """Share each word's frequency among its readings, by expectation maximisation.
-
-    frequency = sum of (weight of the lemma) * (weight of the ending). So a form that is far commoner
-    than the rest of its verb's paradigm goes to the noun that is spelt alike.
-    """
-    import numpy as np
-
-    rows = [(word, reading) for word in readings for reading in sorted(readings[word])]
-
-    def numbered(keys: list[Any]) -> Any:
-        numbers: dict[Any, int] = {}
-        return np.array([numbers.setdefault(key, len(numbers)) for key in keys])
-
-    def ending(word: str, part: str, lemma: str) -> tuple[str, str, str]:
-        shared = len(commonpath([word, lemma]))
-        return part, word[shared:][-4:], lemma[shared:][-2:]
-
-    words = numbered([word for word, _ in rows])
-    lemmas = numbered([(VERB if part == PARTICIPLE else part, lemma) for _, (part, lemma) in rows])
-    endings = numbered([ending(word, *reading) for word, reading in rows])
-    # The root keeps a few very common words from deciding every ending's weight.
-    observed = np.sqrt([frequencies[word.casefold()] for word, _ in rows])
-    by_lemma, by_ending = np.ones(lemmas.max() + 1), np.ones(endings.max() + 1)
-    for _ in range(15):
-        expected = by_lemma[lemmas] * by_ending[endings]
-        owed = observed * expected / np.bincount(words, expected)[words]
-        by_lemma = np.bincount(lemmas, owed) / np.bincount(lemmas, by_ending[endings])
-        by_ending = np.bincount(endings, owed) / np.bincount(endings, by_lemma[lemmas])
-    shares: dict[str, dict[Reading, float]] = defaultdict(dict)
-    for (word, reading), weight in zip(rows, owed**2, strict=True):
-        shares[word][reading] = float(weight) + 1e-30
-    return shares
-
-
 def singular_of(word: str, shares: dict[Reading, float], language: str) -> str:
     total = sum(shares.values())
     nominal = {
@@ -393,11 +358,6 @@ def from_paradigms(language: str) -> Lexicon:
     return weights, {word: singulars.get(key, key) for word, key in singulars.items()}
 
 
-def digits(weights: Weights) -> str:
-    shares = mix((1, weights))
-    return "".join(str(round(9 * shares.get(part, 0))) for part in PartsOfSpeech._fields)
-
-
 def ending_rows(weights: dict[str, Weights]) -> dict[str, str]:
     """Weights for the endings that enough words share, where a shorter ending would not give the same."""
     groups: dict[str, list[Weights]] = defaultdict(list)
@@ -423,19 +383,30 @@ def write(language: str, weights: dict[str, Weights], singulars: dict[str, str])
         key = singulars.get(word, word).lower()
         edit = f" {edit_from(word, key)}" if key != word and key.isalpha() else ""
         rows[word] = digits(weights[word]) + edit
+    save(language, "parts_of_speech.tsv.gz", rows)
+
+
+def save(language: str, name: str, rows: dict[str, str]) -> None:
     text = "".join(f"{word}\t{row}\n" for word, row in sorted(rows.items()))
-    path = Path(__file__).parent.parent / "supergram/language/data" / language / "parts_of_speech.tsv.gz"
+    path = Path(languages.__file__).parent / language / name
     path.write_bytes(gzip.compress(text.encode(), mtime=0))
-    print(f"{language}: {len(weights)} words, {path.stat().st_size} bytes")
+    print(f"{language}/{name}: {len(rows)} rows, {path.stat().st_size} bytes")
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description="Build the part-of-speech lexicons.")
-    parser.add_argument("languages", nargs="+", choices=["en", *PARTICIPLES])
+    parser = argparse.ArgumentParser(
+        prog="python -m tools.build_parts_of_speech", description="Build lexicons."
+    )
+    parser.add_argument("languages", nargs="+", choices=languages.supported_languages())
     parser.add_argument("--wordnet", type=Path, default=Path("/usr/share/wordnet"))
     options = parser.parse_args()
     for language in options.languages:
-        write(language, *(english(options.wordnet) if language == "en" else from_paradigms(language)))
+        if languages.table(language, "lexicon.tsv"):
+            for name, rows in zip(("parts_of_speech", "nouns"), rows_of(language), strict=True):
+                if rows:
+                    save(language, f"{name}.tsv.gz", rows)
+        else:
+            write(language, *(english(options.wordnet) if language == "en" else from_paradigms(language)))
 
 
 if __name__ == "__main__":

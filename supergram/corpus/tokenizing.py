@@ -2,8 +2,9 @@
 
 import re
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pyarrow as pa
@@ -11,7 +12,7 @@ import pyarrow as pa
 from supergram.arrays.types import Counts, Mask
 from supergram.corpus.batches import owner_of
 from supergram.corpus.segment import Marks, Segment, segment_of
-from supergram.language.detection.passages import UNDETERMINED, all_in, detect
+from supergram.language.detection.passages import UNDETERMINED, all_in, detect, foreign_name
 from supergram.language.tokens.scanner import Tokens, count_words, scan
 from supergram.model.rejection import Rejection
 from supergram.model.schemas import conform, no_rows, rejected_table
@@ -24,7 +25,7 @@ _MARKING = threading.Lock()
 
 
 def tokenize_batch(
-    batch: pa.Table, settings: Settings, *, with_marks: bool = False
+    batch: pa.Table, settings: Settings, *, with_marks: bool = False, lean: str = ""
 ) -> tuple[list[Segment], dict[str, pa.Table]]:
     """The segments of the rows that count, and the batch's rows of BATCH_TABLES."""
     batch = batch.append_column("whole", [batch["owner"].to_numpy() == 0])
@@ -35,7 +36,7 @@ def tokenize_batch(
     if not len(batch):
         return [], {"set_aside": set_aside}
     tokens, written = scan(batch["text"].chunk(0))
-    detection = all_in(settings.language, tokens) if settings.language else detect(tokens, written)
+    detection = all_in(settings.language, tokens) if settings.language else detect(tokens, written, lean)
     has_own_words = settings.stop_words is not None
     main = np.array([language or UNDETERMINED for language in detection.languages], object)
     segments, definitions, warnings = [], [], dict[int, str]()
@@ -72,7 +73,8 @@ def tokenize_batch(
         return segments, tables
     # A piece of a long text stays, so that the text remains whole.
     is_kept = is_counted | bool(owner_of(batch))
-    tables["rejected"] = rejected_table(_rejections(documents, detection.unsupported_words, is_kept))
+    name_of = partial(foreign_name, detection.passages[UNDETERMINED], written)
+    tables["rejected"] = rejected_table(_rejections(documents, detection.unsupported_words, is_kept, name_of))
     if not is_kept.all():
         # Kept as well, so that an update with --stop-words can count them without their files.
         foreign = conform("set_aside", documents.filter(~is_kept), reason=FOREIGN)
@@ -114,10 +116,12 @@ def _own_marks(marks: Marks, batch: pa.Table, mixed: Counts, own: Tokens) -> Mar
     )
 
 
-def _rejections(documents: pa.Table, unsupported_words: Counts, is_kept: Mask) -> Iterator[Rejection]:
+def _rejections(
+    documents: pa.Table, unsupported_words: Counts, is_kept: Mask, name_of: Callable[[int], str]
+) -> Iterator[Rejection]:
     """One for each text with words that were not counted. Each ends in FOREIGN, by which updates know it."""
     rows = np.flatnonzero(unsupported_words)
     for row, text in zip(rows, documents.select(["source", "document"]).take(rows).to_pylist(), strict=True):
         name = text["document"]
-        subject = f"Part of {name}, about {unsupported_words[row]:,} words," if is_kept[row] else name
-        yield Rejection(text["source"] or name, f"{subject} is {FOREIGN}")
+        subject = f"Part of {name}, about {unsupported_words[row]:,} words" if is_kept[row] else name
+        yield Rejection(text["source"] or name, f"{subject}, probably {name_of(row)}, is {FOREIGN}")

@@ -17,7 +17,7 @@ from supergram.counting.tally import Tally
 from supergram.counting.windows import Content
 
 _Texts = tuple[Counts, pa.StringArray]  # Some rows, and the text of each.
-_SPACE, _APOSTROPHE = b" '"
+_SPACE, _APOSTROPHE, _HYPHEN = b" '-"
 
 
 @dataclass(frozen=True)
@@ -75,7 +75,10 @@ def _joined(shards: Iterable[tuple[int, list[_Texts]]]) -> pa.StringArray:
 def _spell(
     firsts: Indices, lasts: Indices, forms: Indices, data: Bytes, word_bounds: Indices
 ) -> tuple[Bytes, Indices]:
-    """The words from each first token to its last, with one space between them, and none after "l'"."""
+    """The words from each first token to its last, with one space between them.
+
+    There is none after "l'" or the Maltese "tal-", and a lone apostrophe closes the word before it.
+    """
     size = 0
     for row in range(len(firsts)):
         for form in forms[firsts[row] : lasts[row] + 1]:
@@ -84,10 +87,14 @@ def _spell(
     end = 0
     for row in range(len(firsts)):
         for token in range(firsts[row], lasts[row] + 1):
-            for at in range(word_bounds[forms[token]], word_bounds[forms[token] + 1]):
+            start, stop = word_bounds[forms[token]], word_bounds[forms[token] + 1]
+            is_lone = stop - start == 1
+            end -= is_lone and data[start] == _APOSTROPHE and token > firsts[row] and text[end - 1] == _SPACE
+            for at in range(start, stop):
                 text[end] = data[at]
                 end += 1
             text[end] = _SPACE
-            end += token < lasts[row] and text[end - 1] != _APOSTROPHE
+            is_open = not is_lone and (text[end - 1] == _APOSTROPHE or text[end - 1] == _HYPHEN)
+            end += token < lasts[row] and not is_open
         bounds[row + 1] = end
     return text[:end], bounds

@@ -13,6 +13,7 @@ from supergram.arrays.keys import ABSENT, KeyIndex
 from supergram.arrays.strings import hash_strings, python_strings, take_strings
 from supergram.arrays.types import Keys, Mask
 from supergram.language import data as languages
+from supergram.language.lexicon.inflection import singulars
 from supergram.language.tokens.normal_forms import normalise
 from supergram.language.tokens.vocabulary import Vocabulary
 
@@ -87,6 +88,15 @@ def among(vocabulary: Vocabulary, words: tuple[str, ...]) -> Mask:
 def in_word_class(vocabulary: Vocabulary, language: str, name: str) -> Mask:
     """Which forms are in a list of the language's grammar, such as `determiners`."""
     return among(vocabulary, tuple(languages.grammar(language, name).split()))
+
+
+@cache
+def keys_in_class(language: str, name: str) -> tuple[str, ...]:
+    """The keys of a list's words, in a language whose lists give one form for all."""
+    words = languages.grammar(language, name).split()
+    if not languages.grammar(language, "lists_by_key"):
+        return ()
+    return tuple(python_strings(singulars(pa.array(words, pa.string()), language)))
 
 
 @cache

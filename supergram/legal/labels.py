@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from supergram.legal.numbering import roman_value
 from supergram.legal.places import label_parts
-from supergram.legal.wording import OPENING_QUOTES, SPACE, any_of
+from supergram.legal.wording import OPENING_QUOTES, SPACE, any_of, in_latin
 
-_NUMBER = rf"\d{{1,3}}(?:(?:{SPACE}|-)?{any_of('inserted')}|[a-zA-Z]{{0,2}})"
-_NAME = rf"(?:{_NUMBER}|[a-z]{{1,2}}|[ivxl]+|[A-Z]{{1,2}}|[IVX]+)"
+_NUMBER = rf"\d{{1,3}}(?:(?:{SPACE}|-)?{any_of('inserted')}|[a-zA-Zα-ωа-я]{{0,2}})"
+_NAME = rf"(?:{_NUMBER}|[α-ωа-я]{{1,3}}|[a-z]{{1,2}}|[ivxl]+|[A-Z]{{1,2}}|[IVX]+)"
 _LABEL = rf"(?:\([a-z\d]\)|\(?{_NAME}(?:\.\d{{1,3}})*+\)|(?=\d){_NAME}(?:°\.?|\.)|[a-z]\.)"
 _LABELS = (
     rf"({_LABEL}(?:{SPACE}*+(?=\(|\w+[.)]){_LABEL}){{0,3}})"
@@ -96,7 +96,7 @@ def _unquoted_labels(text: str, start: int, end: int, line: re.Pattern[str]) -> 
 
 def _next_is(second: str, matches: list[re.Match[str]], at: int) -> bool:
     """After (h), only what comes next tells the numeral (i) from the letter. So too for (aa) after (a)."""
-    labels = (match[1].strip("()") for match in matches[at + 1 : at + 12])
+    labels = (in_latin(match[1].strip("()")) for match in matches[at + 1 : at + 12])
     return next((one for one in labels if one.isalpha() and one.islower() == second.islower()), "") == second
 
 
@@ -149,8 +149,10 @@ def _readings(label: str) -> tuple[Level, ...]:
         return (
             Level("1." if label.endswith(".") and "°" not in label else "1", int(stem), stem + suffix, label),
         )
+    if not stem.isascii():
+        return (Level("a", 0, stem, label),)
     letter, numeral = "ai" if stem.islower() else "AI"
-    place, value = ord(stem[0]) - ord(letter) + 1, roman_value(stem)
+    place, value = ord(stem[0]) - ord(letter) + 1, roman_value(stem) if label.isascii() else None
     readings = [(letter, place)] if len(stem) == 1 or not value else []
     is_doubled = len(stem) == 2 and stem[0] == stem[1]
     if is_doubled:  # (aa) follows (z), or opens a list of its own.

@@ -11,7 +11,16 @@ from collections import defaultdict
 from supergram.legal.bare_sections import BARE_SECTION, DOTTED_SECTION, LEGAL, bare_sections, is_in_capitals
 from supergram.legal.numbering import Heading, follows, own_run, roman_value, without_contents
 from supergram.legal.places import Place
-from supergram.legal.wording import LINE_START, OPENING_QUOTES, SPACE, any_of, inserted_as, words
+from supergram.legal.wording import (
+    LINE_START,
+    OPENING_QUOTES,
+    SPACE,
+    any_of,
+    in_latin,
+    inserted_as,
+    plain_number,
+    words,
+)
 
 # Where each part starts, and which it is. None is for what belongs to no provision.
 Outline = list[tuple[int, Place | None]]
@@ -25,10 +34,10 @@ _KEYWORD = re.compile(
 )
 _INSERTED = rf"(?:(?:{SPACE}|-)?(?P<latin>{any_of('inserted')})\b|{SPACE}(?P<spaced>[a-z])(?={SPACE}*$))?"
 # A heading is followed by nothing, a title or a first paragraph; a cross-reference, by its sentence.
-_AFTER_NUMBER = rf"\.?(?:{SPACE}*$|(?:{SPACE}*[-–—:]{SPACE}*|{SPACE}+)(?P<rest>[^\sa-zà-ÿ,;].*))"
+_AFTER_NUMBER = rf"\.?(?:{SPACE}*$|(?:{SPACE}*[-–—:]{SPACE}*|{SPACE}+)(?P<rest>[^\sa-zß-ÿα-ωа-я,;].*))"
 _NUMBER = re.compile(
     rf"{SPACE}*(?:{any_of('first')}|(?P<number>(?:[LRDA]\*?\.?{SPACE}?)?(?P<value>\d{{1,5}})"
-    rf"(?:[a-zA-Z]{{0,3}}[.:–-]\d+)*+[a-zA-Z]{{0,3}}?)[º°]?)"
+    rf"(?:[a-zA-Z]{{0,3}}[.:–-]\d+)*+[a-zA-Zα-ωа-я]{{0,3}}?)(?P<ordinal>\.[oº](?:-[A-Z])?|\.[a-z]\b|[º°])?)"
     rf"{_INSERTED}{_AFTER_NUMBER}",
     re.MULTILINE,
 )
@@ -38,6 +47,14 @@ _ANNEX_NUMBER = re.compile(
     re.MULTILINE,
 )
 _AFTER_CODE_LETTER = re.compile(r"(?<=^[LRDA])\.?\s?(?=\d)")  # "L. 211-2" is also written "L211-2".
+# "4. cikk", "4 a artikla", "II PRIEDAS"
+_NUMBER_FIRST = re.compile(
+    rf"\n(?P<quote>[{OPENING_QUOTES}])?(?P<number>(?P<value>\d{{1,4}}+|[IVXL]++)[a-z]?)(?P<ordinal>\.[a-z]\b)?\.?{SPACE}++"
+    rf"(?:(?P<spaced>[a-z]){SPACE})?(?P<latin>(?!))?(?:(?P<article>{any_of('article after')})|{any_of('annex after')})"
+    rf"\.?{SPACE}*$",
+    re.MULTILINE,
+)
+_LONGEST_PREAMBLE = 400_000
 _OPENS_PROVISION = re.compile(r"\(?[1a][.)]\s|\[")
 _LONGEST_TITLE = 1000
 
@@ -49,7 +66,10 @@ _FOOTNOTES = re.compile(rf"\n\({SPACE}?1{SPACE}?\)\s+(?:[^\n]*\()?{any_of('journ
 
 def opens_with_provision(text: str) -> bool:
     opening = "\n" + text[:100]
-    return any(pattern.match(opening) for pattern in (_KEYWORD, BARE_SECTION, DOTTED_SECTION, _RECITALS))
+    return any(
+        pattern.match(opening)
+        for pattern in (_KEYWORD, _NUMBER_FIRST, BARE_SECTION, DOTTED_SECTION, _RECITALS)
+    )
 
 
 def outline(text: str) -> Outline:
@@ -101,6 +121,12 @@ def _keyword_headings(text: str) -> dict[str, list[Heading]]:
                 # In the United States each title counts from its own hundred, and each division anew.
                 opens_title = value > 100 and value % 100 == 1 and is_american
                 found[role].append(Heading(start, number, value, value, is_quoted, opens_title))
+    if not found["article"] and _NUMBER_FIRST.search(text, 0, _LONGEST_PREAMBLE):
+        for match in _NUMBER_FIRST.finditer(text):
+            number, value = _number(match, default="1")
+            role = "article" if match["article"] else "annex"
+            found[role].append(Heading(match.start(), number, value, value, bool(match["quote"])))
+        found["annex"].sort()
     return found
 
 
@@ -118,7 +144,8 @@ def _number(match: re.Match[str], default: str) -> tuple[str, int]:
         value = int(numeral)
     else:
         value = (numeral not in "CL" and roman_value(numeral)) or ord(numeral[0]) - ord("A") + 1
-    return _AFTER_CODE_LETTER.sub("", match["number"] or default).replace("–", "-") + letter, value
+    letter = letter or plain_number(f"0{match.groupdict().get('ordinal') or ''}")[1:].strip("º°")
+    return _AFTER_CODE_LETTER.sub("", in_latin(match["number"] or default)).replace("–", "-") + letter, value
 
 
 def _body(text: str, found: dict[str, list[Heading]], stops: list[int]) -> tuple[str, list[Heading], int]:

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from supergram.legal.structure import ANNEX, SCHEDULE
-from supergram.legal.wording import insertion_letters
+from supergram.legal.wording import in_latin, insertion_letters
 
 _PARTS = re.compile(r"(\d+|[^\W\d]+)[\s-]?(.*)")
 
@@ -51,7 +51,7 @@ def bracketed(labels: tuple[str, ...]) -> str:
 def label_parts(label: str) -> tuple[str, str]:
     """Its number or letters, and what shows that it was inserted: "1" and "b" for "1 ter."."""
     stem, suffix = _PARTS.findall(label.strip("().°º "))[0]
-    return stem, insertion_letters().get(suffix.lower(), suffix)
+    return in_latin(stem), insertion_letters().get(suffix.lower()) or in_latin(suffix)
 
 
 def label_name(label: str) -> str:

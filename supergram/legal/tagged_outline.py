@@ -21,7 +21,7 @@ from supergram.legal.structure import (
     SECTION,
     Tag,
 )
-from supergram.legal.wording import DIVISION_NAME, any_of, division_name, inserted_as
+from supergram.legal.wording import DIVISION_NAME, any_of, division_name, in_latin, inserted_as, plain_number
 
 PROVISIONS = (ARTICLE, SECTION, RECITAL, ANNEX, SCHEDULE)
 _INSERTED = rf"(?:[ -]?(?P<latin>{any_of('inserted')})\b(?! \d)| (?P<letter>[a-z])\.?$)?"
@@ -108,7 +108,7 @@ class TaggedOutline:
 
     def _provision(self, tag: Tag) -> Place | None:
         if tag.kind in (ANNEX, SCHEDULE):
-            return Place(tag.kind, _number(_ANNEX_NUMBER, tag.label.partition("—")[0]).translate(_LOOKALIKES))
+            return Place(tag.kind, _number(_ANNEX_NUMBER, tag.label.partition("—")[0]))
         if not tag.label:
             return None
         is_first, self._has_sections = not self._has_sections, self._has_sections or tag.kind != RECITAL
@@ -119,10 +119,14 @@ class TaggedOutline:
 
 
 def _number(pattern: re.Pattern[str], label: str) -> str:
-    if not (match := pattern.search(label)):
+    if not (match := pattern.search(plain_number(label))):
         return ""
     inserted = inserted_as(match) if match["latin"] else match["letter"] or ""
-    return match["number"].replace("–", "-") + inserted + (match.groupdict().get("owner") or "")
+    return (
+        in_latin(match["number"].translate(_LOOKALIKES)).replace("–", "-")
+        + inserted
+        + (match.groupdict().get("owner") or "")
+    )
 
 
 def _deeper(place: Place, tag: Tag) -> Place | None:

@@ -1,6 +1,8 @@
 """The words that give an act its structure, from every language's `provisions.tsv`.
 
 article, section, annex, schedule   open the heading of that provision
+article after, annex after          do so after its number
+alphabet                            the labels that stand for a, b, c and so on
 sole                                the whole heading of an act's only article
 first                               stands for the number 1
 inserted                            stand for a, b, c and so on after a number, in that order
@@ -28,6 +30,7 @@ SPACE = r"[^\S\n]"
 LINE_START = r"\n[ \t\r\f\xa0\u2000-\u200a\u202f\ufeff_#]*+"
 OPENING_QUOTES = "‘“\"«„'‚"
 
+_ORDINAL = re.compile(r"(?<=\d)\.(?:[oº](?:-([A-Z]))?|([a-z]))(?!\w)")
 _FILE = "provisions.tsv"
 
 
@@ -54,6 +57,26 @@ def any_of(*roles: str) -> str:
 def insertion_letters() -> dict[str, str]:
     """The French "Article 4 bis" is the English "Article 4a"."""
     return {word: chr(ord("a") + rank) for row in _rows("inserted") for rank, word in enumerate(row)}
+
+
+@cache
+def latin_letters() -> dict[str, str]:
+    """The Greek point (στ) is the English (f)."""
+    return {label: chr(ord("a") + rank) for row in _rows("alphabet") for rank, label in enumerate(row)}
+
+
+def in_latin(letters: str) -> str:
+    known = latin_letters()
+    return (
+        letters
+        if letters.isascii()
+        else known.get(letters) or "".join(known.get(one, one) for one in letters)
+    )
+
+
+def plain_number(heading: str) -> str:
+    """Without the marks of an ordinal: "4a" for the Croatian "4.a" and the Portuguese "4.º-A"."""
+    return _ORDINAL.sub(lambda match: (match[1] or match[2] or "").lower(), heading)
 
 
 def inserted_as(match: re.Match[str]) -> str:

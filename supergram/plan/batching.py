@@ -56,7 +56,7 @@ class Batch(ABC):
         assert self.verdicts
         return with_verdicts(self.rows(), self.verdicts.load())
 
-    def as_tokenized_before(self, job: Job) -> Tokenized | None:
+    def as_tokenized_before(self, job: Job, lean: str) -> Tokenized | None:
         return None
 
 

@@ -1,12 +1,13 @@
 """From batches to segments, and to the tables that a batch gives by itself."""
 
 import hashlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
 import pyarrow as pa
 
+from supergram.corpus.leaning import Sample, lean_of, sample_of
 from supergram.corpus.segment import Segment
 from supergram.corpus.tokenizing import BATCH_TABLES, tokenize_batch, tokenize_reference
 from supergram.model.schemas import STORE_SCHEMAS
@@ -21,7 +22,7 @@ from supergram.plan.scratch_folder import SegmentFile
 ReferenceInputs = Sequence[tuple[int, list[Input]]]  # Pieces of work, each after its reference's number.
 
 # Whatever changes a batch's segments or tables. Raise the number when their code or layout changes.
-_SEGMENT_LAYOUT = 5
+_SEGMENT_LAYOUT = 6
 _SHAPING = ("method", "scope", "language", "id_pattern", "all_versions", "definitions")
 _SHAPING_LISTS = ("stop_words", "invalid_words", "add_stop_words", "add_invalid_words")
 
@@ -33,9 +34,12 @@ def signature(settings: Settings) -> str:
 
 
 def tokenize(batches: Flow[Batch], job: Job) -> tuple[Flow[StoredSegment], dict[str, Flow[Any]]]:
-    outputs = batches.split(
-        "Tokenize", ("stored", *BATCH_TABLES, *["segments"] * bool(job.kept_segments)), _tokenize, job
-    )
+    samples: Sequence[Sample] = ()
+    if job.settings.scope == "corpus" and not job.settings.language:
+        sampled = batches.split("Sample", ("batches", "samples"), _sample)
+        batches, samples = sampled["batches"], sampled["samples"].whole()
+    names = ("stored", *BATCH_TABLES, *["segments"] * bool(job.kept_segments))
+    outputs = batches.split("Tokenize", names, _tokenize, samples, job)
     # Samples point into segments by id, so every pass must see the same ones even after a retry.
     return outputs.pop("stored").spread("Spread segments"), outputs
 
@@ -50,20 +54,28 @@ def tokenize_references(
     return outputs["stored"], [packed["rejected"], outputs["rejected"]]
 
 
-def _tokenize(batch: Batch, job: Job) -> Iterator[tuple[str, Any]]:
+def _sample(batch: Batch) -> Iterator[tuple[str, Any]]:
+    yield "samples", sample_of(batch.catalogued())
+    yield "batches", batch
+
+
+def _tokenize(batch: Batch, samples: Iterable[Sample], job: Job) -> Iterator[tuple[str, Any]]:
     assert batch.verdicts
-    done = batch.as_tokenized_before(job) or _tokenized(batch, job)
+    lean = lean_of(samples)
+    done = batch.as_tokenized_before(job, lean) or _tokenized(batch, job, lean)
     yield from (("stored", segment) for segment in done.segments)
     yield from done.tables.items()
     if job.kept_segments:
-        yield "segments", _listed(done, signature(job.settings))
+        yield "segments", _listed(done, f"{signature(job.settings)} {lean}")
     job.report(progress.TOKENIZE, len(batch.verdicts.load()))
     job.report(progress.SEGMENTS, sum(segment.size.words for segment in done.segments))
 
 
-def _tokenized(batch: Batch, job: Job) -> Tokenized:
+def _tokenized(batch: Batch, job: Job, lean: str) -> Tokenized:
     """Each chunk is marked, so that its file will carry the batch's number."""
-    segments, tables = tokenize_batch(batch.catalogued(), job.settings, with_marks=job.method.has_marks)
+    segments, tables = tokenize_batch(
+        batch.catalogued(), job.settings, with_marks=job.method.has_marks, lean=lean
+    )
     marked = {name: chunk.replace_schema_metadata({"batch": str(batch.id)}) for name, chunk in tables.items()}
     return Tokenized(batch.id, [_put(segment, job) for segment in segments], marked)
 

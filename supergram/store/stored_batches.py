@@ -45,6 +45,7 @@ class StoredBatch(Batch):
     files_for: Callable[[str], Files]
     segments: tuple[StoredSegment, ...] = ()
     moves: Moves = field(default_factory=Moves)
+    lean: str = ""  # the corpus's language when its segments were made
 
     def rows(self, *, with_text: bool = True) -> pa.Table:
         rows = self.moves.relabel(self._stored_rows(with_text=with_text))
@@ -59,11 +60,12 @@ class StoredBatch(Batch):
         )
         return replace(self, moves=own, segments=()) if own.files else self
 
-    def as_tokenized_before(self, job: Job) -> Tokenized | None:
+    def as_tokenized_before(self, job: Job, lean: str) -> Tokenized | None:
         files = [one.segment for one in self.segments if isinstance(one.segment, SegmentFile)]
         if not (
             files
             and job.kept_segments
+            and lean == self.lean
             and self._has_verdicts_as_stored()
             and all(map(SegmentFile.is_sound, files))
         ):
@@ -121,12 +123,14 @@ def stored_batches(
                 paths[int(match[1])].append((table, path))
             elif table in TEXT_TABLES and len(read_parquet(path, files, ["offset"])):
                 paths[secrets.randbits(63)].append((table, path))  # A user's pipeline made this chunk.
+    lean = ""
     segments, tokens = defaultdict(list), f"{folder}/{GENERATIONS}/{generation_of(manifest)}/{TOKENS}"
     for row in _listed_segments(folder, manifest, files, signature(settings)) if settings else ():
+        lean = row["signature"].partition(" ")[2]
         file = SegmentFile(f"{tokens}/{row['file']}", files_for, row["checksum"])
         segments[row["unit"]].append(StoredSegment(file, row["language"], Size(*map(row.get, Size._fields))))
     return [
-        StoredBatch(tuple(own), files_for, tuple(segments[number]), id=number, arrival=arrival)
+        StoredBatch(tuple(own), files_for, tuple(segments[number]), lean=lean, id=number, arrival=arrival)
         for number, own in paths.items()
         if own[0][0] in TEXT_TABLES
     ]
@@ -146,4 +150,4 @@ def _listed_segments(folder: str, manifest: Manifest, files: Files, signed: str)
         tables = [read_parquet(path, files) for path in paths_of(folder, manifest, "segments")]
     except DamagedResultError:  # They are made again from the texts.
         return []
-    return [row for table in tables for row in table.to_pylist() if row["signature"] == signed]
+    return [row for table in tables for row in table.to_pylist() if row["signature"].startswith(signed)]

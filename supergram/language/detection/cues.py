@@ -45,17 +45,17 @@ class Cues(NamedTuple):
 
 @cache
 def all_cues() -> Cues:
-    rows = {code: (*fields, "")[:2] for code, *fields in languages.table("", "others.tsv")}
+    rows = {code: (letters, words) for code, letters, words in languages.table("", "cues.tsv")}
     codes = list(dict.fromkeys([*rows, *languages.supported_languages()]))
     supported = [code for code in codes if code in languages.supported_languages()]
     codes = [*supported, *(code for code in codes if code not in supported), "another script"]
     by_letter: dict[str, list[int]] = defaultdict(lambda: [0] * len(codes))
     by_word: dict[str, list[int]] = defaultdict(lambda: [0] * len(codes))
     for column, code in enumerate(codes):
-        letters, words = rows.get(code, ("", ""))
+        letters, words = rows.get(code, ("", "*"))
         for letter in letters:
             by_letter[letter][column] = HINT
-        for word in (*words.split(), *languages.word_list(code, "stop_words.txt")):
+        for word in _function_words(code, words, rows):
             by_word[word][column] = FUNCTION_WORD if len(word) > 1 else HINT
     points = [[0] * (len(codes) - 1) + [script] for script in (0, 0, HINT, CLEAR_LINE)]
     rarest_first = sorted(by_letter, key=lambda letter: sum(by_letter[letter]))
@@ -72,6 +72,17 @@ def all_cues() -> Cues:
         KeyIndex(hash_strings(pa.array(list(spellings), pa.string()))),
         np.array(list(spellings.values()), np.int32),
     )
+
+
+def _function_words(code: str, listed: str, rows: dict[str, tuple[str, str]]) -> list[str]:
+    words: list[str] = []
+    for word in listed.split():
+        if word == "*":
+            words += languages.word_list(code, "stop_words.txt")
+        else:
+            words += rows[word[1:]][1].split() if word[0] == "=" else [word]
+    dropped = {word[1:] for word in words if word[0] == "-"}
+    return [word for word in words if word not in dropped and word[0] != "-"]
 
 
 def _spellings(word: str) -> tuple[str, ...]:
@@ -99,9 +110,10 @@ def _cue_of_unusual(form: str) -> int:
     script = unicodedata.name(word[0], "LATIN")
     if script.startswith(_UNSPACED_SCRIPTS):
         return _SCRIPT_PHRASE if len(word) >= _UNSPACED_LETTERS else _SCRIPT_WORD
-    if not script.startswith("LATIN"):  # Symbols and units borrow single letters: "α", "μg".
-        return _SCRIPT_WORD if len(word) > 1 and not word[1].isascii() else NO_WORD
-    return min(filter(None, map(cues.of_letter.get, word)), default=PLAIN_WORD)
+    is_latin = script.startswith("LATIN")
+    if not is_latin and (len(word) < 2 or word[1].isascii()):  # Symbols and units borrow letters: "α", "μg".
+        return NO_WORD
+    return min(filter(None, map(cues.of_letter.get, word)), default=PLAIN_WORD if is_latin else _SCRIPT_WORD)
 
 
 @kernel

@@ -3,7 +3,10 @@
 import threading
 from collections.abc import Sequence
 from functools import cache
+from math import inf
 from typing import Any
+
+from supergram.language.data import table
 
 # In the model's log-likelihoods. A word or two fit many languages, and most such texts are as expected.
 _EXPECTED_BONUS = 6
@@ -12,14 +15,26 @@ _NO_LANGUAGE = "zxx"
 _LOADING = threading.Lock()
 
 
-def likeliest(words: Sequence[str], supported: Sequence[str], expected: int) -> int:
-    """A place in `supported`. As with `expected`, its length stands for any other language."""
+def name_of_foreign(words: Sequence[str], supported: Sequence[str]) -> str:
+    """The likeliest of the languages that Supergram lacks."""
+    code = next(code for code in _ranking(words) if code not in supported)
+    return dict(map(tuple, table("", "names.tsv"))).get(code, f"the language with the code {code}")
+
+
+def _ranking(words: Sequence[str]) -> dict[str, float]:
+    """The likeliest first."""
     with _LOADING:
         model = _model()
     # With spaces round them, the first and last words show their edges too.
     ranking = dict(model.rank(f" {' '.join(words).lower()} "))
     del ranking[_NO_LANGUAGE]
-    scores = [ranking.pop(code) for code in supported]
+    return ranking
+
+
+def likeliest(words: Sequence[str], supported: Sequence[str], expected: int) -> int:
+    """A place in `supported`. As with `expected`, its length stands for any other language."""
+    ranking = _ranking(words)
+    scores = [ranking.pop(code, -inf) for code in supported]
     scores.append(max(ranking.values()) - _UNSUPPORTED_PENALTY * (expected < len(supported)))
     scores[expected] += _EXPECTED_BONUS
     return max([expected, *range(len(scores))], key=scores.__getitem__)

@@ -1,5 +1,6 @@
-"""Sorts tokens by language. Each text is judged alone, so that no verdict depends on its batch."""
+"""Sorts tokens by language. No verdict depends on the other texts of its batch."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -7,18 +8,21 @@ import pyarrow as pa
 
 from supergram.arrays.kernel import kernel
 from supergram.arrays.ranges import bounds_of
+from supergram.arrays.strings import python_strings
 from supergram.arrays.types import Bytes, Counts, Indices, Mask
 from supergram.language.detection import LEAST_QUOTED_WORDS
-from supergram.language.detection.cues import ENGLISH, NO_WORD, all_cues, cues_of
+from supergram.language.detection.cues import CLEAR_LINE, ENGLISH, NO_WORD, all_cues, cues_of
+from supergram.language.detection.letter_model import name_of_foreign
 from supergram.language.detection.line_language import label_tokens
 from supergram.language.detection.main_language import main_languages
 from supergram.language.detection.side_by_side import columns_of
-from supergram.language.tokens.scanner import STARTS_LINE, STARTS_SENTENCE, Tokens
+from supergram.language.tokens.scanner import STARTS_LINE, STARTS_SENTENCE, Tokens, scan
 
 UNDETERMINED = "und"
 
 _LARGE_SHARE = 0.2  # of a text's words
 _PASSAGE_WORDS = 20
+_NAMING_TOKENS = 300
 
 
 class Detection(NamedTuple):
@@ -36,12 +40,31 @@ def all_in(language: str, tokens: Tokens) -> Detection:
     )
 
 
-def detect(tokens: Tokens, written: pa.StringArray) -> Detection:
-    """Sort the scanner's tokens by language. What is unsupported, or only a trace, goes under "und"."""
+def prevailing(texts: Sequence[str]) -> str:
+    """The supported language whose function words are commonest in some texts. In doubt it is English."""
+    tokens, written = scan(pa.array(["\n".join(texts)], pa.string()))
+    supported, points = all_cues().supported, all_cues().points
+    scores = points[cues_of(written)[tokens.forms]].sum(axis=0, dtype=np.int64)
+    is_clear = scores.argmax() < len(supported) and scores.max() - scores[ENGLISH] >= CLEAR_LINE
+    return supported[scores.argmax() if is_clear else ENGLISH]
+
+
+def foreign_name(tokens: Tokens, written: pa.StringArray, row: int) -> str:
+    """That of the language of one text's unsupported tokens."""
+    forms = tokens.forms[tokens.bounds[row] : tokens.bounds[row + 1]][:_NAMING_TOKENS]
+    return name_of_foreign(python_strings(written, forms), all_cues().supported)
+
+
+def detect(tokens: Tokens, written: pa.StringArray, expected: str = "") -> Detection:
+    """Sort the scanner's tokens by language. What is unsupported, or only a trace, goes under "und".
+
+    A text too short to tell leans to the `expected` language, or else to English.
+    """
     supported = all_cues().supported
     names, unsupported = [*supported, UNDETERMINED], len(supported)
     cues, count = cues_of(written), len(tokens.bounds) - 1
-    mains = main_languages(tokens, written, cues, np.full(count, ENGLISH, np.uint8), np.ones(count, bool))
+    lean = supported.index(expected) if expected else ENGLISH
+    mains = main_languages(tokens, written, cues, np.full(count, lean, np.uint8), np.ones(count, bool))
     labels = label_tokens(tokens, cues, mains)
     _label_columns(labels, tokens, written, cues, mains)
     words = _words_by_language(tokens, cues, labels)

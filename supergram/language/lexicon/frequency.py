@@ -13,6 +13,7 @@ from isal import igzip
 from supergram.arrays.keys import KeyIndex
 from supergram.arrays.strings import hash_strings, python_strings
 from supergram.arrays.types import Scores
+from supergram.language.data import grammar
 
 
 def general_frequencies(words: pa.StringArray, language: str) -> Scores:
@@ -27,6 +28,10 @@ def general_frequencies(words: pa.StringArray, language: str) -> Scores:
     owners = np.repeat(np.arange(len(parts)), np.array(list(map(len, parts)), np.int64))
     with np.errstate(divide="ignore"):
         return 1 / np.bincount(owners, 1 / shares)
+
+
+def general_words(language: str) -> dict[str, float]:
+    return {word: 10 ** (-band / 100) for band, words in enumerate(_bands(language)) for word in words}
 
 
 @cache
@@ -44,8 +49,8 @@ def _bands(language: str) -> list[list[str]]:
     package = find_spec("wordfreq")
     assert package
     assert package.origin
-    for size in ("large", "small"):
-        if (path := Path(package.origin).parent / "data" / f"{size}_{language}.msgpack.gz").exists():
+    for name in (grammar(language, "frequencies"), f"large_{language}", f"small_{language}"):
+        if (path := Path(package.origin).parent / "data" / f"{name}.msgpack.gz").exists():
             _header, *bands = msgpack.unpackb(igzip.decompress(path.read_bytes()))
             return bands
     return []

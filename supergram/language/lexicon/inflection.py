@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from supergram.arrays.keys import ABSENT
-from supergram.arrays.strings import after_last_hyphen, python_strings, replace_strings
+from supergram.arrays.strings import after_last_hyphen, python_strings, replace_strings, take_strings
 from supergram.language.data import grammar
 from supergram.language.lexicon.ending_rules import rules
 from supergram.language.lexicon.word_table import Lexicon, edited, lexicon_of
@@ -28,17 +28,41 @@ def lemma(word: str, language: str) -> str:
 
 def singulars(words: pa.StringArray, language: str) -> pa.StringArray:
     """Keys that merge number, gender, case and British spelling, but no tense or derivation."""
+    keys = base_forms(words, language)
+    for rule in rules(language, "key", "stem"):  # The lexicon's commonest mistake is a lemma's last letters.
+        keys = pa.array([rule.pattern.sub(rule.ending, key, 1) for key in python_strings(keys)], pa.string())
+    return keys
+
+
+def without_prefixes(words: pa.StringArray, language: str) -> pa.StringArray:
+    """Irish changes the first letters of a word after certain others."""
+    if not rules(language, "key", "prefix"):
+        return words
+    changed = dict(sorted(_by_ending(python_strings(words), language, "prefix").items()))
+    return replace_strings(words, np.array(list(changed), np.int64), list(changed.values()))
+
+
+def base_forms(words: pa.StringArray, language: str) -> pa.StringArray:
+    """The lemma of each noun and adjective."""
     if not (lexicon := lexicon_of(language)):
         return words
+    words = without_prefixes(words, language)
+    if rules(language, "key", "first"):
+        rows = np.flatnonzero(lexicon.rows(after_last_hyphen(words)) == ABSENT)
+        changed = dict(sorted(_by_ending(python_strings(words, rows), language, "first").items()))
+        words = replace_strings(words, rows[list(changed)], list(changed.values()))
     lasts = after_last_hyphen(words)
     heads, is_word = lexicon.heads(lasts), kinds_in(lasts)[0] | APOSTROPHE == LETTER | APOSTROPHE
     if rules(language, "key", "suffix"):
         # A sure suffix says more than a last part: "Notifizierungen" is no compound of "Rungen".
         compounds = np.flatnonzero((heads != ABSENT) & (lexicon.rows(lasts) == ABSENT))
         heads[compounds[list(_by_ending(python_strings(words, compounds), language, "suffix"))]] = ABSENT
+    if lexicon.guesses_lemmas:
+        unknown = np.flatnonzero(heads == ABSENT)
+        heads[unknown] = lexicon.endings(take_strings(lasts, unknown))
     listed = np.flatnonzero(is_word & lexicon.has_edit(heads))
     known = list(map(edited, python_strings(words, listed), lexicon.edits(heads[listed])))
-    if grammar(language, "compounds"):
+    if grammar(language, "compounds") and not lexicon.guesses_lemmas:
         known = _once_more(known, lexicon)
     unlisted = np.flatnonzero(is_word & (heads == ABSENT))
     guessed = python_strings(words, unlisted)
@@ -76,7 +100,7 @@ def _lemmatizer(language: str) -> Callable[[str], str]:
     from simplemma import Lemmatizer
     from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 
-    if language not in SUPPORTED_LANGUAGES:
+    if (language := grammar(language, "lemmas") or language) not in SUPPORTED_LANGUAGES:
         return str
     lemmatizer = Lemmatizer(cache_max_size=0)
     return lambda word: lemmatizer.lemmatize(word, language)

@@ -8,6 +8,7 @@ import pyarrow as pa
 from supergram.arrays.keys import ABSENT
 from supergram.arrays.strings import after_last_hyphen, take_strings
 from supergram.arrays.types import Scores
+from supergram.language.lexicon.inflection import without_prefixes
 from supergram.language.lexicon.word_table import lexicon_of
 from supergram.language.tokens.characters import DIGIT, HYPHEN, LETTER, kinds_in
 
@@ -32,6 +33,7 @@ def parts_of_speech(words: pa.StringArray, language: str) -> PartsOfSpeech:
     """Look each word up, or else go by its last part or its ending. Even shares for an unknown language."""
     if not (lexicon := lexicon_of(language)):
         return PartsOfSpeech(*np.full((len(_CODE), len(words)), 1 / len(_CODE)))
+    words = without_prefixes(words, language)
     rows, lasts, kinds = lexicon.rows(words), after_last_hyphen(words), kinds_in(words)[0]
     is_guessed = (rows == ABSENT) & (kinds & LETTER > 0)
     is_code = is_guessed & (kinds_in(lasts)[0] & DIGIT > 0)

@@ -10,8 +10,9 @@ from typing import NamedTuple
 import pyarrow as pa
 
 from supergram.arrays.strings import python_strings
+from supergram.language.data import grammar
 from supergram.language.lexicon.ending_rules import Rule, rules
-from supergram.language.lexicon.inflection import singulars
+from supergram.language.lexicon.inflection import base_forms, singulars
 from supergram.language.lexicon.nouns import GENDERS, plurals
 
 # What an adjective agrees with. The places are those of the genders in `nouns`, and one more.
@@ -34,7 +35,7 @@ def noun_singulars(words: pa.StringArray, language: str) -> list[Change]:
 def noun_plurals(words: pa.StringArray, language: str) -> list[str]:
     """The nominative of words that are plural already."""
     written = python_strings(words)
-    if not rules(language, "noun", "case"):
+    if not rules(language, "noun", "case") or grammar(language, "cases"):
         return written
     keys = singulars(words, language)
     forms = [plural or word for word, plural in zip(written, plurals(keys, language), strict=True)]
@@ -60,14 +61,15 @@ def _changes(
     if not own:
         return changes
     keys = python_strings(singulars(words, language))
-    waiting = [row for row, word in enumerate(written) if word != keys[row] or not only_inflected]
+    bases = python_strings(base_forms(words, language)) if rules(language, "key", "stem") else keys
+    waiting = [row for row, word in enumerate(written) if word != bases[row] or not only_inflected]
     for rule in own:
-        tries = {row: form for row in waiting if (form := rule.apply(written[row], keys[row]))}
+        tries = {row: form for row in waiting if (form := rule.apply(written[row], bases[row]))}
         for (row, form), key in zip(tries.items(), _keys(list(tries.values()), language), strict=True):
             if key == keys[row]:
                 changes[row] = Change(form, rule.label)
             else:
-                changes[row] = Change(written[row], is_doubtful=written[row] != keys[row])
+                changes[row] = Change(written[row], is_doubtful=written[row] != bases[row])
         waiting = [row for row in waiting if not changes[row].label]
     return changes
 

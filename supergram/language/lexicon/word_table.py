@@ -2,7 +2,7 @@
 
 A row is a word, a tab, seven digits that weigh its parts of speech, and the edit that gives its
 singular if that differs: "bodies<TAB>9000000 3y" drops three letters and adds "y".
-Rows such as "-tion" hold the weights for unknown words with that ending.
+Rows such as "-tion" hold the weights, and perhaps an edit, for unknown words with that ending.
 """
 
 from functools import cache
@@ -25,7 +25,7 @@ from supergram.arrays.strings import (
 from supergram.arrays.types import Bytes, Indices, Mask
 from supergram.language.data import grammar
 
-LONGEST_ENDING = 5
+LONGEST_ENDING = 7
 
 _LANGUAGES = Path(__file__).parent.parent / "data"
 _SHORTEST_MODIFIER = 3
@@ -34,6 +34,7 @@ _SHORTEST_HEAD = 5
 _LONGEST_HEAD = 24
 _SHORTEST_STEM = 2
 _DIGITS = 7
+_NOMINAL = [0, 1, 3]  # The weights of a noun, an adjective and a participle
 
 
 class Lexicon:
@@ -44,6 +45,7 @@ class Lexicon:
         self._data, self._bounds = utf8_buffers(entries)
         self._ending_rows = pc.indices_nonzero(pc.starts_with(words, "-")).to_numpy().astype(np.int32)
         self._endings = KeyIndex(hash_strings(pc.ascii_ltrim(take_strings(words, self._ending_rows), "-")))
+        self.guesses_lemmas = bool(self.has_edit(self._ending_rows).any())
 
     def rows(self, words: pa.StringArray) -> Indices:
         return self._index.find(hash_strings(words))
@@ -56,6 +58,8 @@ class Lexicon:
         owners, found = last_parts(self._index, words, rows, _SHORTEST_HEAD)
         # The last weight is that of a name, and names head no compounds.
         is_head = self.weights(found)[:, -1] < 5
+        if self.guesses_lemmas:  # Its endings do better than a verb or a particle that the word ends in.
+            is_head &= self.weights(found)[:, _NOMINAL].sum(axis=1) > 3
         rows[owners[is_head]] = found[is_head]  # Of several for one word, the last stays.
         return rows
 

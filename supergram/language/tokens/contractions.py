@@ -26,7 +26,7 @@ def split_contractions(tokens: Tokens, written: pa.StringArray, language: str) -
     """Replace each such token by its pieces, which join the vocabulary as new forms."""
     words = normalise_all(written)
     kinds, first_kinds = kinds_in(words)
-    contracted = np.flatnonzero((kinds & ~first_kinds & APOSTROPHE > 0) | _has_pause(written, language))
+    contracted = np.flatnonzero((kinds & ~first_kinds & APOSTROPHE > 0) | _is_fused(written, words, language))
     if not len(contracted):
         return tokens, describe(written, words)
     splits = [_pieces(form, language) for form in python_strings(written, contracted)]
@@ -48,10 +48,12 @@ def _pause(language: str) -> str:
     return f"([{DASHES}])({determiners})$" if determiners else ""
 
 
-def _has_pause(written: pa.StringArray, language: str) -> Mask:
-    if not _pause(language):
-        return np.zeros(len(written), bool)
-    return pc.match_substring_regex(written, _pause(language)).to_numpy(zero_copy_only=False)
+def _is_fused(written: pa.StringArray, words: pa.StringArray, language: str) -> Mask:
+    is_fused = np.zeros(len(written), bool)
+    for forms, pattern in ((written, _pause(language)), (words, languages.grammar(language, "clitics"))):
+        if pattern:
+            is_fused |= pc.match_substring_regex(forms, pattern).to_numpy(zero_copy_only=False)
+    return is_fused
 
 
 @lru_cache(maxsize=1 << 16)
@@ -61,6 +63,9 @@ def _pieces(form: str, language: str) -> tuple[tuple[str, str], ...]:
         return (("(", "("), *_pieces(form[1:-1], language), (")", ")"))
     if _pause(language) and (pause := re.search(_pause(language), form)):
         return (*_pieces(form[: pause.start()], language), *((piece, piece) for piece in pause.groups()))
+    clitics = languages.grammar(language, "clitics")
+    if clitics and (clitic := re.match(clitics, form, re.IGNORECASE)) and (rest := form[clitic.end() :]):
+        return ((clitic[0], normalise(clitic[0])), *_pieces(rest, language))  # The Maltese "tad-data"
     # Matched with one character for each that is written, so that the groups give offsets.
     visible = [at for at, character in enumerate(form) if character not in INVISIBLES]
     comparable = "".join(normalise(form[at])[0] for at in visible)

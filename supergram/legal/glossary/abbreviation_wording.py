@@ -57,7 +57,12 @@ def wording(language: str) -> Wording:
         frozenset(roles.get("either", [])),
         tuple(roles.get("signed", [])),
         {word: str(n) for n, words in enumerate(roles.get("numbers", []), 1) for word in words.split("/")},
-        frozenset(word.lower() for _, *words in table(language, "provisions.tsv") for word in words),
+        frozenset(
+            word.lower()
+            for role, *words in table(language, "provisions.tsv")
+            if "title" not in role
+            for word in words
+        ),
     )
 
 

@@ -17,6 +17,7 @@ _LINES_BEFORE_ITEMS = 3
 _MOST_WORDS = 10
 _LINE = re.compile(r"\S[^\n]*")
 _BEFORE_COLON = re.compile(r"(?P<term>[^\s:][^:;\n]{0,100}?)(?: ?:|(?<=\w) [–—] )(?P<rest>[^\S\n]*\S)?")
+_LEAD_IN = re.compile(r"\s+([^\n]{1,200}:)(?=[^\S\n]*\n)")
 _FIRST_LETTER = re.compile(r"\s*\(?a\)")
 _CLOSED = tuple(".;,:)]—")
 
@@ -43,6 +44,9 @@ def find_openers(
         is_heading = bool(wording.heading.fullmatch(text, start, end))
         if is_heading and end >= article_end and (extent := _article_after(text, start, end, provisions)):
             openers.append(Opener(start, end, article_end := extent, is_heading=True))
+            if words := _LEAD_IN.match(text, end):  # Under such a heading, any words will do.
+                last_end, lead_in = words.end(), len(openers)
+                openers.append(Opener(words.start(1), words.end(), extent, is_heading=False))
         elif not is_heading and wording.opener.search(text, start, end):
             if lead_in >= 0:
                 openers[lead_in] = openers[lead_in]._replace(limit=min(openers[lead_in].limit, start))

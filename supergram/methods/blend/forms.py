@@ -11,13 +11,13 @@ from supergram.arrays.strings import hash_strings
 from supergram.arrays.types import Bytes, Counts, Keys, Mask
 from supergram.corpus.segment import View
 from supergram.counting.roles import BREAK, CONTENT, STOP
-from supergram.counting.word_values import among, per_word
+from supergram.counting.word_values import among, keys_in_class, per_word
 from supergram.language import data as languages
 from supergram.language.lexicon.inflection import singulars
 from supergram.language.lexicon.parts_of_speech import PartsOfSpeech, parts_of_speech
 from supergram.language.tokens import characters
 from supergram.language.tokens.characters import kinds_in
-from supergram.language.tokens.vocabulary import LETTER, NUMBERED, WORD, Vocabulary
+from supergram.language.tokens.vocabulary import LETTER, NUMBERED, SYMBOL, WORD, Vocabulary
 from supergram.model.settings import Settings
 
 # A word's traits, as bits.
@@ -77,6 +77,7 @@ def _roles(vocabulary: Vocabulary, traits: Keys, settings: Settings) -> Bytes:
     roles = np.full(len(shapes), BREAK, np.uint8)
     roles[((shapes == WORD) | (shapes == NUMBERED) | has(traits, SMALL_NUMBER)) & ~is_stop] = CONTENT
     roles[is_stop & ((shapes == WORD) | (shapes == LETTER))] = STOP
+    roles[has(traits, LINK) & has(traits, PREPOSITION) & (shapes == SYMBOL)] = STOP  # as in the Maltese "ta'"
     roles[is_invalid] = BREAK
     return roles
 
@@ -86,6 +87,8 @@ def _keys_and_traits(words: pa.StringArray, language: str) -> Keys:
     traits = listed[index.find(hash_strings(words))] | _lexical_traits(words, language)
     is_word = kinds_in(words)[1] == characters.LETTER
     keys = np.where(is_word, hash_strings(singulars(words, language)), hash_strings(words))
+    if structure := keys_in_class(language, "structure_words"):
+        traits |= STRUCTURE * np.isin(keys, hash_strings(pa.array(structure)))
     return np.column_stack([keys, traits.astype(np.uint64)])
 
 
@@ -101,8 +104,8 @@ def _lexical_traits(words: pa.StringArray, language: str) -> Counts:
     is_phrase = (kinds_in(words)[0] & characters.HYPHEN > 0) & (traits & VERB > 0)
     traits[is_phrase] = MAY_OPEN | MAY_CLOSE | (EXTENDS_LEFT if head_is_last else EXTENDS_RIGHT)
     traits[lengths > LONGEST_WORD] = _INVALID
-    if numbers := languages.grammar(language, "provision_numbers"):
-        traits[pc.match_substring_regex(words, numbers).to_numpy(zero_copy_only=False)] = _INVALID
+    if pattern := languages.grammar(language, "invalid_pattern"):
+        traits[pc.match_substring_regex(words, pattern).to_numpy(zero_copy_only=False)] = _INVALID
     traits[~is_word | is_decimal] = 0
     traits[is_decimal & (lengths <= 2) & ~opens_with_0] = SMALL_NUMBER | MAY_CLOSE
     return traits

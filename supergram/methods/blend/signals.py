@@ -12,9 +12,9 @@ from supergram.arrays.keys import ABSENT, KeyIndex
 from supergram.arrays.strings import hash_strings
 from supergram.arrays.types import Counts, Indices, Mask, Scores
 from supergram.counting.roles import STOP
-from supergram.counting.word_values import in_word_class
+from supergram.counting.word_values import among, in_word_class, keys_in_class
 from supergram.language import data as languages
-from supergram.methods.blend.forms import CONJUNCTION, DETERMINER, PREPOSITION, has
+from supergram.methods.blend.forms import CONJUNCTION, DETERMINER, PREPOSITION, STRUCTURE, has
 from supergram.methods.blend.keyness import Keyness
 from supergram.methods.blend.kin import Kin
 from supergram.methods.blend.nesting import Nesting
@@ -152,6 +152,7 @@ class Signals:
         capitals = candidates.tally["capital_first"] / (inside_sentences + 0.5) * ~is_acronym
         singular = candidates.content.segment.vocabulary._replace(hashes=hash_strings(self._singulars))
         is_vague = in_word_class(singular, self._language, "vague_words") | self._in_class("vague_words")
+        is_vague |= among(singular, keys_in_class(self._language, "vague_words"))
         yield ("repeat", "same words"), self._repeats_another
         yield ("repeat", "a word twice"), self._has_a_word_twice
         is_vague = is_vague[words.forms]
@@ -162,7 +163,7 @@ class Signals:
         yield ("name", "lexicon"), self._each(np.maximum, words.shares.name[words.forms])
         yield ("name", "address"), candidates.tally["in_address"] / candidates.frequency
         yield ("citation", "before a number"), self._mean(self._of_words(self._share("before_number")))
-        is_structure = self._in_class("structure_words")
+        is_structure = has(candidates.content.segment.view.traits, STRUCTURE)
         yield ("citation", "structure word"), self._each(np.maximum, is_structure[words.forms])
 
     @property

@@ -23,7 +23,7 @@ class Goal:
 
     @cached_property
     def is_met(self) -> Mask:
-        return ~self.phrases.any(self._adjectives_to_change) & ~self._head_changes
+        return ~self.phrases.any(self.adjectives_to_change) & ~self._head_changes
 
     @cached_property
     def can_be_built(self) -> Mask:
@@ -47,7 +47,7 @@ class Goal:
         new |= zip(
             heads.tolist(), (one.form for one in noun_singulars(phrases.words(heads), language)), strict=True
         )
-        adjectives = np.flatnonzero(self._adjectives_to_change & is_wanted[phrases.owners])
+        adjectives = np.flatnonzero(self.adjectives_to_change & is_wanted[phrases.owners])
         for agreement in np.unique(self._agreements[adjectives]).tolist():
             own = adjectives[self._agreements[adjectives] == agreement]
             changes = agreeing(phrases.words(own), language, AGREEMENTS[agreement])
@@ -75,7 +75,7 @@ class Goal:
         return self.phrases.agrees | self.phrases.is_adjective[self.phrases.owners]
 
     @cached_property
-    def _adjectives_to_change(self) -> Mask:
+    def adjectives_to_change(self) -> Mask:
         return self._adjectives & has_bit(self.phrases["changes"], self._agreements)
 
     @cached_property

@@ -6,7 +6,7 @@ import pyarrow.compute as pc
 
 from supergram.arrays.keys import ABSENT, KeyIndex
 from supergram.arrays.ranges import bounds_of
-from supergram.arrays.strings import hash_strings, replace_strings, take_strings
+from supergram.arrays.strings import hash_strings, python_strings, replace_strings, take_strings
 from supergram.arrays.types import Counts, Indices, Keys, Mask
 from supergram.counting.counted import Spelled
 from supergram.counting.lists import in_lists
@@ -14,6 +14,8 @@ from supergram.language.data import grammar
 from supergram.language.lexicon.ending_rules import rules
 from supergram.language.tokens.vocabulary import normalise_all
 from supergram.methods.headwords.building import Goal
+from supergram.methods.headwords.declining import DecliningPhrases, declined
+from supergram.methods.headwords.phrases import Phrases
 from supergram.methods.headwords.gender import gender_names, genders_by_articles, genders_of
 from supergram.methods.headwords.term_forms import Forms
 from supergram.methods.headwords.words import has_gender
@@ -41,7 +43,8 @@ def with_headwords(listing: pa.Table, spelled: Spelled, defined: pa.Table) -> pa
     if not may_change.any():
         return listing
     own = listing.select(["term", "variants", "row", "list"]).filter(may_change)
-    columns = _headwords(Forms(own, spelled.form_counts, language), is_established[may_change], defined)
+    kind = DecliningPhrases if grammar(language, "cases") else Phrases
+    columns = _headwords(Forms(own, spelled.form_counts, language, kind), is_established[may_change], defined)
     places = np.where(may_change, np.cumsum(may_change) - 1 + len(listing), np.arange(len(listing)))
     listing = listing.append_column("gender", pa.nulls(len(listing), pa.string()))
     for name, new in columns.items():
@@ -55,16 +58,34 @@ def _headwords(forms: Forms, is_established: Mask, defined: pa.Table) -> dict[st
     definitions = KeyIndex(_spellings(defined["term"].combine_chunks(), defined["list"].to_numpy()))
     is_defined = definitions.find(_spellings(phrases.texts, forms.lists)) != ABSENT
     genders = genders_of(phrases, genders_by_articles(phrases, forms.counts, forms.heads))
-    goal = Goal(phrases, genders, phrases.is_plural & forms.live_in_plural(is_established)[forms.terms])
-    chosen = _best(forms, is_defined, goal)
+    if isinstance(phrases, DecliningPhrases):
+        goal, chosen, is_built = declined(forms, is_defined, genders)
+    else:
+        goal = Goal(phrases, genders, phrases.is_plural & forms.live_in_plural(is_established)[forms.terms])
+        chosen = _best(forms, is_defined, goal)
+        is_built = (~is_defined & ~goal.is_met & goal.can_be_built)[chosen]
     # A lone adjective that is rare may be a noun that the lexicon lacks.
-    is_built = (~is_defined & ~goal.is_met & goal.can_be_built)[chosen]
     is_built &= is_established | ~phrases.is_adjective[chosen]
     built = goal.build(chosen[is_built])
     terms = replace_strings(take_strings(phrases.texts, chosen), np.flatnonzero(is_built), built)
+    if isinstance(phrases, DecliningPhrases):
+        terms = _cased_as_usual(terms, forms)
     is_variant = _spellings(phrases.texts) != _spellings(terms)[forms.terms]
     variants = pa.ListArray.from_arrays(bounds_of(forms.sum(is_variant)), phrases.texts.filter(is_variant))
-    return {"term": terms, "variants": variants, "gender": gender_names(genders[chosen])}
+    return {"term": terms, "variants": variants, "gender": gender_names(goal.genders[chosen])}
+
+
+def _cased_as_usual(terms: pa.StringArray, forms: Forms) -> pa.StringArray:
+    """The text may have a nominative only in a heading, and the other cases with no capital."""
+
+    def opens_in_lower_case(texts: pa.StringArray) -> Mask:
+        return pc.utf8_is_lower(pc.utf8_slice_codeunits(texts, 0, 1)).to_numpy(zero_copy_only=False)
+
+    rows = np.flatnonzero(forms.any(opens_in_lower_case(forms.phrases.texts)) & ~opens_in_lower_case(terms))
+    written = python_strings(terms, rows)
+    return replace_strings(
+        terms, rows, [one[0].lower() + one[1:] if one[1:2].islower() else one for one in written]
+    )
 
 
 def _best(forms: Forms, is_defined: Mask, goal: Goal) -> Counts:
@@ -75,9 +96,7 @@ def _best(forms: Forms, is_defined: Mask, goal: Goal) -> Counts:
     merit = is_defined * 8 + has_number * 4 + is_uniform * 2 + goal.is_met
     # Usage decides the number of a complement. Elsewhere the order stands, which favours short forms.
     usage = frequency * ~forms.any(phrases.is_single | ~phrases.is_plain)[forms.terms]
-    merit = merit * (frequency.max() + 1) + usage
-    tops = np.flatnonzero(merit == np.maximum.reduceat(merit, forms.starts)[forms.terms])
-    return tops[np.diff(forms.terms[tops], prepend=-1) > 0]
+    return forms.best(merit, usage)
 
 
 def _are_established(listing: pa.Table, language: str) -> Mask:

@@ -36,7 +36,7 @@ class Phrases:
         self.starts, self.ends = bounds[:-1], bounds[1:]
         self.owners = np.repeat(np.arange(len(texts)), np.diff(bounds))
         self._positions = np.arange(len(self._ids))
-        self._order = grammar(language, "head_word")
+        self.order = grammar(language, "head_word")
 
     def __getitem__(self, trait: str) -> np.ndarray:
         """One of `words.TRAITS` for each position."""
@@ -58,13 +58,13 @@ class Phrases:
     @cached_property
     def heads(self) -> Counts:
         last = self._core_ends - 1
-        if self._order == "first":
+        if self.order == "first":
             is_leading = self["leading"] | (
                 self["modifier"] & ~self["noun"] & ~self["often_plural"] & _after(self["surely_noun"])
             )
             heads = np.minimum(self._first(~is_leading & ~self["conjunction"]), last)
             return np.where(self._is_noun[heads], heads, self.starts)
-        if self._order == "first noun":
+        if self.order == "first noun":
             return np.minimum(self._first(self._is_noun & ~self["modifier"] & self["surely_noun"]), last)
         # A modifier that closes the core opens a clause: "assets held for trading".
         is_clause = (self["modifier"] & ~self["noun"] & _before(self["noun"]))[last] & (last > self.starts)
@@ -77,7 +77,7 @@ class Phrases:
     @cached_property
     def has_noun_head(self) -> Mask:
         """In doubt the first word of a phrase is a noun, where heads come first."""
-        is_first = (self._order == "first") & ~self.is_single & self.of_head("plural")
+        is_first = (self.order == "first") & ~self.is_single & self.of_head("plural")
         return self._is_noun[self.heads] | is_first | self.of_head("often_plural")
 
     @cached_property
@@ -89,7 +89,7 @@ class Phrases:
         """The positions of the adjectives that belong to the head."""
         heads = self.heads[self.owners]
         is_modifier = self["modifier"] | ~self._is_noun
-        if self._order != "first":
+        if self.order != "first":
             return (
                 (self._positions < heads)
                 & (is_modifier | ~self["surely_noun"])
@@ -118,7 +118,7 @@ class Phrases:
         after = self._positions > self.heads[self.owners]
         in_core = self._positions < self._core_ends[self.owners]
         is_bound = self["clause"] | self["conjunction"] | self["verb"]
-        if self._order == "first":
+        if self.order == "first":
             # Before its noun an adjective may have a short form: "tercer país", "nouvel État".
             is_bound |= self._positions < self.heads[self.owners]
             is_bound |= after & in_core & ~self.agrees & self["plural"]
@@ -165,7 +165,7 @@ class Phrases:
     def _core_ends(self) -> Counts:
         """A conjunction between two adjectives does not end the core."""
         is_adjective = self["modifier"] | ~self._is_noun
-        joins_adjectives = (_after if self._order == "first" else _before)(is_adjective)
+        joins_adjectives = (_after if self.order == "first" else _before)(is_adjective)
         joins_adjectives[self.ends - 1] = False
         ends = self["link"] | self["clause"] | (self["conjunction"] & ~joins_adjectives)
         ends[self.starts] = False

@@ -5,7 +5,7 @@ import pyarrow as pa
 
 from supergram.arrays.keys import KeyIndex
 from supergram.arrays.ranges import bounds_of
-from supergram.arrays.strings import take_strings
+from supergram.arrays.strings import hash_strings, take_strings
 from supergram.arrays.types import Counts, Mask
 from supergram.counting.lists import in_lists
 from supergram.methods.headwords.phrases import Phrases
@@ -23,14 +23,16 @@ _OFTEN_SINGULAR, _RARELY_SINGULAR, _TELLING_FREQUENCY = 0.2, 0.1, 250
 class Forms:
     """Each term's forms stand together, in the order of `choose_forms`. `terms` has the term of each."""
 
-    def __init__(self, listing: pa.Table, form_counts: pa.ListArray, language: str) -> None:
+    def __init__(
+        self, listing: pa.Table, form_counts: pa.ListArray, language: str, kind: type[Phrases]
+    ) -> None:
         variants, self._size = listing["variants"].combine_chunks(), len(listing)
         sizes = variants.value_lengths().to_numpy().astype(np.int64) + 1
         self.terms, self.starts = np.repeat(np.arange(self._size), sizes), bounds_of(sizes)[:-1]
         order = np.arange(len(self.terms)) - self.terms + self._size - 1
         order[self.starts] = np.arange(self._size)
         texts = pa.concat_arrays([listing["term"].combine_chunks(), variants.flatten()])
-        self.phrases = Phrases(take_strings(texts, order), language)
+        self.phrases = kind(take_strings(texts, order), language)
         counts = form_counts.take(listing["row"].combine_chunks()).flatten()
         self.counts = {field.name: counts.field(field.name).to_numpy() for field in counts.type}
         self.lists = listing["list"].to_numpy()[self.terms]
@@ -42,6 +44,18 @@ class Forms:
 
     def any(self, marked: Mask) -> Mask:
         return np.bincount(self.terms[marked], minlength=self._size) > 0
+
+    def have_one_head(self) -> Mask:
+        """Which terms have three forms or more, all with the same word as their head."""
+        words = hash_strings(self.phrases.words(self.phrases.heads))
+        is_other = words != words[self.starts][self.terms]
+        return ~self.any(is_other) & (np.bincount(self.terms, minlength=self._size) > 2)
+
+    def best(self, merit: Counts, usage: Counts) -> Counts:
+        """For each term, its first form of the highest merit, and then of the highest usage."""
+        merit = merit * (usage.max() + 1) + usage
+        tops = np.flatnonzero(merit == np.maximum.reduceat(merit, self.starts)[self.terms])
+        return tops[np.diff(self.terms[tops], prepend=-1) > 0]
 
     def live_in_plural(self, is_established: Mask) -> Mask:
         """For each term. One that is never singular stays plural, unless a singular is safe to build."""

@@ -7,12 +7,18 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from supergram.arrays.keys import ABSENT
-from supergram.arrays.strings import hash_strings, python_strings, replace_strings, take_strings
+from supergram.arrays.strings import (
+    after_last_hyphen,
+    hash_strings,
+    python_strings,
+    replace_strings,
+    take_strings,
+)
 from supergram.arrays.types import Counts, Mask
 from supergram.language.data import grammar
 from supergram.language.lexicon.ending_rules import rules
 from supergram.language.lexicon.frequency import general_frequencies
-from supergram.language.lexicon.inflection import singulars
+from supergram.language.lexicon.inflection import base_forms
 from supergram.language.lexicon.nouns import GENDERS, NO_SINGULAR, UNKNOWN, genders_by_ending, listed_genders
 from supergram.language.lexicon.parts_of_speech import parts_of_speech
 from supergram.language.lexicon.word_forms import (
@@ -22,6 +28,7 @@ from supergram.language.lexicon.word_forms import (
     noun_plurals,
     noun_singulars,
 )
+from supergram.language.lexicon.word_table import lexicon_of
 
 _FLAGS = (
     "link",  # It ends the part of a phrase that agrees with the head.
@@ -34,6 +41,10 @@ _FLAGS = (
     "verb",
     "plural",
     "oblique",  # It is not in the nominative of its number.
+    "bound",  # It is in the nominative if another noun depends on it, as the Hungarian "kezelése" is.
+    "inflected",  # It is not its own lemma.
+    "known",  # Its lemma is more than a guess.
+    "surely_plural",  # an adjective
     "often_plural",
     "countable",  # a plural whose singular is common in general language
 )
@@ -86,13 +97,21 @@ def _add_classes(traits: np.ndarray, words: pa.StringArray, language: str) -> No
 
 
 def _add_number_and_gender(traits: np.ndarray, words: pa.StringArray, language: str) -> None:
-    # Only a word that differs from its key can be inflected, and few do.
-    rows = np.flatnonzero(hash_strings(singulars(words, language)) != hash_strings(words))
+    # Only a word that differs from its lemma can be inflected, and few do.
+    rows = np.flatnonzero(hash_strings(base_forms(words, language)) != hash_strings(words))
     changes = noun_singulars(take_strings(words, rows), language)
     labels = np.array([change.label for change in changes], str)
     lemmas = replace_strings(words, rows, [change.form for change in changes])
     traits["lemma"] = hash_strings(lemmas)
-    traits["oblique"][rows[labels == "case"]] = True
+    if grammar(language, "cases") and (lexicon := lexicon_of(language)):
+        traits["inflected"][rows] = True
+        is_listed = lexicon.heads(after_last_hyphen(words)) != ABSENT
+        traits["known"] = is_listed | (general_frequencies(lemmas, language) > 0)
+    if endings := grammar(language, "plural_endings"):
+        traits["surely_plural"] = pc.match_substring_regex(words, endings).to_numpy(zero_copy_only=False)
+    traits["oblique"][rows[np.isin(labels, ("case", "plural case", "bound"))]] = True
+    traits["bound"][rows[labels == "bound"]] = True
+    traits["plural"][rows[labels == "plural case"]] = True
 
     rows = rows[labels == "plural"]
     forms = take_strings(words, rows)

@@ -18,6 +18,7 @@ _REPEALED = "repealed-element"
 _TELLING_CHILDREN = ("BIB.INSTANCE", "BIB.DOC", "CONS.DOC", "ENACTING.TERMS")
 _INDEX_ROOTS = ("DOC", "PUBLICATION")
 _PRINTABLE_CODE = re.compile(r"(?!00[01])[0-9A-C][0-9A-F]{3}", re.IGNORECASE)
+_SEPARATOR = when("../../@SEPARATOR = '–'", " –", '<xsl:value-of select="../../@SEPARATOR"/>')
 _FORMEX = Dialect(
     rules={
         **rule_for("alinea cell dlist item list p row sti sti.art tbl txt", BLOCK),
@@ -33,7 +34,7 @@ _FORMEX = Dialect(
         "ti": when("../parent::*[contains('GR.SEQ CONS.ANNEX', local-name())]", number(BLOCK), BLOCK),
         "quot.s": block(QUOTATION),
         "prefix": number(SPACED),
-        "term": inline(STRESS, SPACED),
+        "term": inline(STRESS, f"<xsl:text> </xsl:text>{INLINE}") + _SEPARATOR,
         "definition": SPACED,
         "ht": when("@TYPE = 'SUP'", SUPERSCRIPT, INLINE),
     },

@@ -2,7 +2,10 @@
 
 import re
 from collections import Counter
+from functools import cache
 from itertools import pairwise
+
+from supergram.language.data import grammar, supported_languages
 
 BROKEN_WORD = re.compile(r"\w[-‐\xad]$")
 
@@ -12,8 +15,6 @@ _SOFT_BREAK = re.compile(rf"\xad{_BREAK}?")
 _TIGHT_BREAK = re.compile(rf"(?<=\w/){_BREAK}")
 _SPELLING = re.compile(r"\w+(?:[-‐]\w+)*")
 _HYPHEN = re.compile("[-‐]")
-# After these the hyphen hangs, as in "short- and long-term".
-_CONJUNCTIONS = frozenset({"and", "or", "to", "et", "ou", "und", "oder", "bzw", "en", "of"})
 _SHORTEST_PART = 3
 _ODDS = 3
 
@@ -23,6 +24,14 @@ def join_lines(paragraphs: list[list[str]]) -> str:
     if _BROKEN.search(text):
         text = _BROKEN.sub(_Spellings(text).mend, text)
     return _TIGHT_BREAK.sub("", text).replace(_BREAK, " ")
+
+
+@cache
+def _before_hanging_hyphens() -> frozenset[str]:
+    """As in "short- and long-term". The language is not known yet."""
+    return frozenset(
+        word for code in supported_languages() for word in grammar(code, "after_hanging_hyphen").split()
+    )
 
 
 class _Spellings:
@@ -49,7 +58,7 @@ class _Spellings:
         solid, hyphenated = self._words[head + tail], self._compounds[head, tail]
         if solid or hyphenated:
             return start if solid > hyphenated else f"{start}-"
-        if rest in _CONJUNCTIONS:
+        if rest in _before_hanging_hyphens():
             return f"{start}- "
         if not (start + rest).isalpha() or start[-1].isupper() != rest[0].isupper():
             return f"{start}-"
