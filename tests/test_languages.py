@@ -22,8 +22,8 @@ from tests.tables import assert_same_tables
 EN = "The baker opens the shop at six and sells all of the bread before noon."
 FR = "Le boulanger ouvre la boutique à six heures et il vend tout le pain avant midi dans le village."
 DE = "Der Bäcker öffnet den Laden um sechs und verkauft das Brot vor dem Mittag."
-PL = "Piekarz otwiera sklep o szóstej i sprzedaje chleb, który jest świeży, oraz bułki dla dzieci."
-CS = "Pekař otevírá obchod v šest hodin a prodává chléb, který je čerstvý, nebo rohlíky pro děti."
+RU = "Пекарь открывает лавку в шесть и продаёт хлеб, который был свежим, а также булочки для детей."
+NO = "Bakeren åpner butikken klokken seks og selger brød som ble bakt av mel hos noen bønder."
 
 
 def words(text, language):
@@ -91,10 +91,19 @@ def test_grammar_follows_word_order(language, head, phrase):
         ("El panadero abre la tienda a las seis y vende todo el pan antes del mediodía.", "es"),
         ("Il fornaio apre il negozio alle sei e vende tutto il pane prima dell'una.", "it"),
         ("De bakker opent de winkel om zes uur en verkoopt al het brood voor de middag.", "nl"),
-        (PL, None),
-        ("O padeiro abre a loja às seis e vende o pão que não ficou com os clientes da rua.", None),
-        ("Bagaren öppnar butiken klockan sex och säljer allt bröd som är kvar på hyllan.", None),
-        ("Brutarul deschide magazinul la ora șase și vinde pâinea care este pe raft.", None),
+        (RU, None),
+        (NO, None),
+        ("Bageren åbner butikken klokken seks og sælger brød, som blev bagt af mel fra nogle gårde.", "da"),
+        ("Piekarz otwiera sklep o szóstej i sprzedaje chleb, który jest świeży, oraz bułki.", "pl"),
+        ("Pekař otevírá obchod v šest hodin a prodává chléb, který je čerstvý, nebo rohlíky.", "cs"),
+        ("Pekár otvára obchod o šiestej a predáva chlieb, ktorý je čerstvý, alebo rožky.", "sk"),
+        ("Pekar otvara trgovinu u šest i prodaje kruh koji je svjež ili peciva za djecu.", "hr"),
+        ("Pek odpre trgovino ob šestih in prodaja kruh, ki je svež, ali žemlje za otroke.", "sl"),
+        ("Хлебарят отваря магазина в шест и продава хляб, който е пресен, или кифли за децата.", "bg"),
+        ("Ο φούρναρης ανοίγει το κατάστημα στις έξι και πουλάει το ψωμί στους πελάτες.", "el"),
+        ("O padeiro abre a loja às seis e vende o pão que não ficou com os clientes da rua.", "pt"),
+        ("Bagaren öppnar butiken klockan sex och säljer allt bröd som är kvar på hyllan.", "sv"),
+        ("Brutarul deschide magazinul la ora șase și vinde pâinea care este pe raft.", "ro"),
         ("Пекарь открывает лавку", None),
         ("面包师六点开门。", None),
         ("", "en"),
@@ -108,12 +117,12 @@ def test_grammar_follows_word_order(language, head, phrase):
         ("Rechnung bitte erneut senden", "de"),
         ("Levering vertraagd, pakket beschadigd", "nl"),
         ("Factuur opnieuw versturen", "nl"),
-        ("Pedido cancelado, cliente ausente", "es"),
+        ("Pedido cancelado, dirección equivocada", "es"),
         ("Consegna ritardata, pacco danneggiato", "it"),
         ("Livraison retardée, colis abîmé", "fr"),
         ("Delivery late, parcel damaged", "en"),
         ("Gearbox lubricant viscosity", "en"),
-        ("Toimitus myöhässä, paketti vahingoittunut", None),
+        ("Toimitus myöhässä, paketti vahingoittunut", "fi"),
         ("Mwokaji anafungua duka lake asubuhi na kuuza mikate yote kabla ya mchana.", None),
     ],
 )
@@ -143,9 +152,9 @@ def test_a_short_line_of_the_main_language_stays_in_it():
 
 
 def test_a_trace_and_an_unsupported_line_are_undetermined():
-    assert passages("\n".join([EN, DE, EN, PL, EN])) == {
+    assert passages("\n".join([EN, DE, EN, RU, EN])) == {
         "en": [["The", "The", "The"]],
-        "und": [["Der", "Piekarz"]],
+        "und": [["Der", "Пекарь"]],
     }
 
 
@@ -154,10 +163,10 @@ def test_a_quoted_name_does_not_move_a_line():
 
 
 def test_each_text_is_judged_alone():
-    assert passages(FR, "", f"{EN}\n{FR}\n{EN}", PL, "") == {
+    assert passages(FR, "", f"{EN}\n{FR}\n{EN}", RU, "") == {
         "en": [[], [], ["The", "The"], [], []],
         "fr": [["Le"], [], ["Le"], [], []],
-        "und": [[], [], [], ["Piekarz"], []],
+        "und": [[], [], [], ["Пекарь"], []],
     }
 
 
@@ -186,32 +195,36 @@ def reasons(result):
 
 @pytest.mark.parametrize("joint", ["\n", " "])
 @pytest.mark.parametrize(
-    ("english", "czech", "main"), [(3, 6, "und"), (40, 400, "und"), (1, 2, "und"), (30, 2, "en")]
+    ("english", "norwegian", "main"), [(3, 6, "und"), (40, 400, "und"), (1, 2, "und"), (30, 2, "en")]
 )
-def test_english_beside_czech_counts_and_the_czech_is_reported(english, czech, main, joint):
-    result = supergram.extract(Document(joint.join([EN] * english + [CS] * czech), "act"))
+def test_english_beside_norwegian_counts_and_the_norwegian_is_reported(english, norwegian, main, joint):
+    result = supergram.extract(Document(joint.join([EN] * english + [NO] * norwegian), "act"))
     assert list_sizes(result) == {"en": 15 * english}
     assert result.documents["language"].to_pylist() == [main]
-    assert reasons(result) == [f"Part of act, about {16 * czech:,} words, is {FOREIGN}"]
+    assert reasons(result) == [
+        f"Part of act, about {16 * norwegian:,} words, probably Norwegian, is {FOREIGN}"
+    ]
     assert not len(result.set_aside)
 
 
-def test_a_czech_text_that_only_quotes_english_is_rejected_whole():
-    result = supergram.extract([Document("\n".join([EN] * 2 + [CS] * 20), "act"), FR])
+def test_a_norwegian_text_that_only_quotes_english_is_rejected_whole():
+    result = supergram.extract([Document("\n".join([EN] * 2 + [NO] * 20), "act"), FR])
     assert list(list_sizes(result)) == ["fr"]
-    assert reasons(result) == [f"act is {FOREIGN}"]
+    assert reasons(result) == [f"act, probably Norwegian, is {FOREIGN}"]
 
 
-def test_english_beside_czech_keeps_its_definitions():
-    text = "\n".join(["‘bread van’ means a van that is used for the sale of bread.", EN, EN, *[CS] * 6])
+def test_english_beside_norwegian_keeps_its_definitions():
+    text = "\n".join(["‘bread van’ means a van that is used for the sale of bread.", EN, EN, *[NO] * 6])
     assert supergram.extract(text).definitions["term"].to_pylist() == ["bread van"]
 
 
-def test_the_pieces_of_a_long_czech_text_are_reported(monkeypatch):
+def test_the_pieces_of_a_long_norwegian_text_are_reported(monkeypatch):
     monkeypatch.setattr(parts, "PART_BYTES", 500)
     monkeypatch.setattr(parts, "PIECE_CHARACTERS", 300)
-    result = supergram.extract([Document("\n".join([CS] * 10), "act"), EN])
-    assert sorted(reasons(result)) == [f"Part of act, about {n} words, is {FOREIGN}" for n in (64, 96)]
+    result = supergram.extract([Document("\n".join([NO] * 10), "act"), EN])
+    assert sorted(reasons(result)) == [
+        f"Part of act, about {n} words, probably Norwegian, is {FOREIGN}" for n in (64, 96)
+    ]
 
 
 @pytest.mark.parametrize("lines", [1, 30])
@@ -247,7 +260,7 @@ def test_plain_english_does_not_load_the_model(monkeypatch):
     assert detect(*scan(pa.array(texts))).languages == ["en"] * 5
 
 
-PIECES = [EN, FR, DE, CS, "Rechnung senden", "Oven", "12", "\t", "\t", "\n", "\n", " "]
+PIECES = [EN, FR, DE, NO, "Rechnung senden", "Oven", "12", "\t", "\t", "\n", "\n", " "]
 
 
 @settings(max_examples=100, derandomize=True, deadline=None)
@@ -262,7 +275,7 @@ def test_every_word_has_one_language_whatever_shares_its_batch(texts):
 def test_updates_report_an_uncounted_part_once(tmp_path, command):
     inbox, out = tmp_path / "in", tmp_path / "out"
     inbox.mkdir()
-    for name, text in {"a.txt": "\n".join([EN] * 3 + [CS] * 6), "b.txt": f"{EN}\t{FR}"}.items():
+    for name, text in {"a.txt": "\n".join([EN] * 3 + [NO] * 6), "b.txt": f"{EN}\t{FR}"}.items():
         (inbox / name).write_text(text, encoding="utf-8")
         status, _, messages = command("update", inbox, "-o", out)
         assert status == 0

@@ -19,7 +19,6 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from difflib import SequenceMatcher
 from importlib.metadata import distribution
-from os.path import commonpath
 from pathlib import Path
 from typing import Any
 
@@ -27,9 +26,9 @@ from simplemma.strategies.dictionaries import DefaultDictionaryFactory
 from wordfreq import get_frequency_dict
 
 from supergram.language import data as languages
-from supergram.language.lexicon.parts_of_speech import PartsOfSpeech
 from tools.edits import edit_from
 from tools.lexicon_from_lemmas import rows_of
+from tools.paradigms import complete_german, join_dutch, mend_italian, mend_spanish
 from tools.readings import (
     ADJECTIVE,
     ADVERB,
@@ -44,7 +43,6 @@ from tools.readings import (
     digits,
     mix,
 )
-from tools.paradigms import complete_german, join_dutch, mend_italian, mend_spanish
 
 MOST_WORDS, LONGEST_ENDING = 122_000, 5
 

@@ -1,4 +1,4 @@
-"""A lexicon from simplemma's list of forms and lemmas, by the language's lexicon.tsv. See docs/languages.md."""
+"""A lexicon from simplemma's forms and lemmas, by the language's lexicon.tsv. See docs/languages.md."""
 
 import re
 from collections import Counter, defaultdict
@@ -42,6 +42,12 @@ class Paradigms:
         for form, lemma in pairs:
             if form.islower() and lemma.islower():
                 self.forms[lemma] |= {form, lemma}
+        # The list has chains: the Hungarian "adatait" goes to "adatai", and that to "adat".
+        for lemma in sorted(self.forms, key=len, reverse=True):
+            further = source.get(lemma, lemma)
+            is_part = further in self.forms and len(further) < len(lemma) + 2 and further != lemma
+            if is_part and self.label("chain", lemma) and self.label("class", further) != VERB:
+                self.forms[further] |= self.forms.pop(lemma)
 
     def label(self, kind: str, lemma: str) -> str | None:
         rows = (row[1:] for row in self._rules if row[0] == kind)

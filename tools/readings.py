@@ -1,7 +1,7 @@
 """A word's readings, each a part of speech and a lemma, and how likely each is."""
 
 from collections import defaultdict
-from os.path import commonprefix
+from itertools import takewhile
 from typing import Any
 
 import numpy as np
@@ -40,7 +40,7 @@ def apportion(
         return np.array([numbers.setdefault(key, len(numbers)) for key in keys])
 
     def ending(word: str, part: str, lemma: str) -> tuple[str, str, str]:
-        shared = len(commonprefix([word, lemma]))
+        shared = len(list(takewhile(bool, map(str.__eq__, word, lemma))))
         return part, word[shared:][-4:], lemma[shared:][-2:]
 
     words = numbered([word for word, _ in rows])

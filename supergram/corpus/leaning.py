@@ -1,4 +1,4 @@
-"""The language that a corpus's short texts lean to. It follows from the texts alone, however they are batched."""
+"""The language that short texts lean to. It follows from the corpus alone, however that is batched."""
 
 from collections.abc import Iterable
 

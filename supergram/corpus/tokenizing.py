@@ -124,4 +124,4 @@ def _rejections(
     for row, text in zip(rows, documents.select(["source", "document"]).take(rows).to_pylist(), strict=True):
         name = text["document"]
         subject = f"Part of {name}, about {unsupported_words[row]:,} words" if is_kept[row] else name
-        yield Rejection(text["source"] or name, f"{subject}, probably {name_of(row)}, is {FOREIGN}")
+        yield Rejection(text["source"] or name, f"{subject}, probably {name_of(int(row))}, is {FOREIGN}")

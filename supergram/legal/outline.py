@@ -50,7 +50,8 @@ _AFTER_CODE_LETTER = re.compile(r"(?<=^[LRDA])\.?\s?(?=\d)")  # "L. 211-2" is al
 # "4. cikk", "4 a artikla", "II PRIEDAS"
 _NUMBER_FIRST = re.compile(
     rf"\n(?P<quote>[{OPENING_QUOTES}])?(?P<number>(?P<value>\d{{1,4}}+|[IVXL]++)[a-z]?)(?P<ordinal>\.[a-z]\b)?\.?{SPACE}++"
-    rf"(?:(?P<spaced>[a-z]){SPACE})?(?P<latin>(?!))?(?:(?P<article>{any_of('article after')})|{any_of('annex after')})"
+    rf"(?:(?P<spaced>[a-z]){SPACE})?(?P<latin>(?!))?"
+    rf"(?:(?P<article>{any_of('article after')})|{any_of('annex after')})"
     rf"\.?{SPACE}*$",
     re.MULTILINE,
 )

@@ -18,7 +18,8 @@ _LOADING = threading.Lock()
 def name_of_foreign(words: Sequence[str], supported: Sequence[str]) -> str:
     """The likeliest of the languages that Supergram lacks."""
     code = next(code for code in _ranking(words) if code not in supported)
-    return dict(map(tuple, table("", "names.tsv"))).get(code, f"the language with the code {code}")
+    names = (row[1] for row in table("", "names.tsv") if row[0] == code)
+    return next(names, f"the language with the code {code}")
 
 
 def _ranking(words: Sequence[str]) -> dict[str, float]:

@@ -16,7 +16,7 @@ _LONGEST_NUMBER = 30  # on the line before a heading
 _LINES_BEFORE_ITEMS = 3
 _MOST_WORDS = 10
 _LINE = re.compile(r"\S[^\n]*")
-_BEFORE_COLON = re.compile(r"(?P<term>[^\s:][^:;\n]{0,100}?)(?: ?:|(?<=\w) [–—] )(?P<rest>[^\S\n]*\S)?")
+_BEFORE_COLON = re.compile(r"(?P<term>[^\s:][^:;\n]{0,100}?)(?: ?:|(?<=\w) [–—](?: |$))(?P<rest>[^\S\n]*\S)?")
 _LEAD_IN = re.compile(r"\s+([^\n]{1,200}:)(?=[^\S\n]*\n)")
 _FIRST_LETTER = re.compile(r"\s*\(?a\)")
 _CLOSED = tuple(".;,:)]—")
@@ -70,7 +70,8 @@ def _article_after(text: str, start: int, end: int, provisions: Provisions) -> i
 def item_heads(text: str, opener: Opener, wording: Wording, stressed: dict[int, int]) -> Iterator[Head]:
     """`stressed` gives the end of what the markup sets off, by its start."""
     for start, end, label in _items(text, opener):
-        if quoted := wording.quoted_item.match(text, start, end):
+        owned = wording.owned_item.match(text, start, end) if label and not opener.is_heading else None
+        if quoted := wording.quoted_item.match(text, start, end) or owned:
             if not wording.not_after.match(text, quoted.end()) and (
                 not opener.is_heading or quoted.end() < end
             ):

@@ -89,6 +89,8 @@ class Wording:
         self.quoted = re.compile(terms)
         self.listed = re.compile(rf"\n{LABELS}{terms}")
         self.quoted_item = re.compile(rf"(?:(?i:{role('article')}|{role('naming')}){SPACE}+)?{terms}")
+        # A genitive may stand before the quotes: datu subjekta “piekrišana”.
+        self.owned_item = re.compile(rf"(?:[^\W\d]{{4,30}}{SPACE}){{1,2}}{terms}")
         self.scope = re.compile(rf"{role('scope')}\b")
         self.announcing = re.compile(rf"(?P<naming>{role('naming')}{SPACE}+)?")
         self.opening = re.compile(

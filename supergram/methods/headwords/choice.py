@@ -15,8 +15,8 @@ from supergram.language.lexicon.ending_rules import rules
 from supergram.language.tokens.vocabulary import normalise_all
 from supergram.methods.headwords.building import Goal
 from supergram.methods.headwords.declining import DecliningPhrases, declined
-from supergram.methods.headwords.phrases import Phrases
 from supergram.methods.headwords.gender import gender_names, genders_by_articles, genders_of
+from supergram.methods.headwords.phrases import Phrases
 from supergram.methods.headwords.term_forms import Forms
 from supergram.methods.headwords.words import has_gender
 

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from supergram.arrays.types import Counts, Mask
+from supergram.language.data import grammar
 from supergram.language.lexicon.nouns import GENDERS
 from supergram.methods.headwords.building import Goal
 from supergram.methods.headwords.phrases import Phrases
@@ -121,6 +122,8 @@ def declined(forms: Forms, is_defined: Mask, genders: Counts) -> tuple[Goal, Cou
     is_misread = forms.have_one_head() & ~forms.any(has_plain_head & has_number)
     opens_plainly = ~phrases["inflected"][phrases.starts] & is_misread[forms.terms]
     is_met &= ~is_misread[forms.terms]
+    if not grammar(phrases.language, "cases_in_definitions"):
+        is_met |= is_defined
     merit = (
         is_met * 16
         + (is_met & is_defined) * 8
@@ -140,7 +143,7 @@ def declined(forms: Forms, is_defined: Mask, genders: Counts) -> tuple[Goal, Cou
 
 
 def _as_adjectives_show(forms: Forms, genders: Counts) -> Counts:
-    """An ending may suggest the wrong one of masculine and feminine. An adjective before a nominative knows."""
+    """An ending may confuse masculine and feminine. An adjective before a nominative knows."""
     phrases = forms.phrases
     is_telling = ~phrases.of_head("oblique") & ~phrases.is_plural
     fits = [
