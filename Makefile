@@ -117,6 +117,8 @@ quality: $(VENV)/.product
 	$(BIN)/python -m benchmarks.abbreviations $(DATA)/ab3p
 	$(BIN)/python -m benchmarks.definitions $(DATA)/canada
 	$(BIN)/python -m benchmarks.national $(DATA)/national
+	$(BIN)/python -m benchmarks.eu_languages $(DATA)
+	$(BIN)/python -m benchmarks.languages $(DATA)
 	$(BIN)/python -m benchmarks.ripper $(DATA)/acter
 	$(BIN)/python -m benchmarks.review_learning $(DATA)/acter
 	$(MAKE) quality-model

@@ -5,6 +5,7 @@ import logging
 import re
 import time
 from pathlib import Path
+from timeit import repeat
 
 import supergram
 from benchmarks import markdown
@@ -50,9 +51,9 @@ def _alike(term: str, text: str) -> int:
 
 
 def microseconds_per_word(document: supergram.Document) -> float:
-    started = time.process_time()
-    result = supergram.extract(document)
-    return (time.process_time() - started) * 1e6 / result.run["totals"]["words"]
+    """The best of five, with the language's data loaded."""
+    seconds = min(repeat(lambda: supergram.extract(document), timer=time.process_time, number=1))
+    return seconds * 1e6 / len(document.text.split())
 
 
 def slovene_row(folder: Path) -> list[str]:

@@ -10,8 +10,9 @@ import pyarrow as pa
 from lxml import etree
 
 import supergram
+from benchmarks import markdown
 from supergram.language.data import supported_languages
-from supergram.language.detection.passages import detect
+from supergram.language.detection.passages import detect, prevailing
 from supergram.language.tokens.scanner import scan
 
 Texts = Iterable[tuple[str, str]]  # a language and a text
@@ -34,21 +35,22 @@ def _gdpr(data: Path) -> Texts:
         yield from ((path.suffixes[-2][1:], document.text) for document in supergram.read(path))
 
 
-def _row(texts: Texts) -> list[str]:
-    """Each distinct sentence of 2 to 12 words is a record."""
-    records: dict[str | None, set[str]] = defaultdict(set)
+def _shares(texts: Texts) -> dict[str, str]:
+    """Each distinct sentence of 2 to 12 words is a record: alone, and in a corpus of its language."""
+    records: dict[str, set[str]] = defaultdict(set)
     for code, text in texts:
         for sentence in re.split(r"\n|(?<=[.;:?!])\s", text):
             if 2 <= len(re.findall(r"[^\W\d]{2}\S*", sentence)) <= 12:
-                records[code if code in supported_languages() else None].add(sentence.strip())
-    shares = {
-        code: f"{detect(*scan(pa.array(list(own)))).languages.count(code) / len(own):.2f}"
-        for code, own in records.items()
-    }
-    return [shares.get(code, "") for code in (*supported_languages(), None)]
+                records[code].add(sentence.strip())
+    shares = {}
+    for code, own in records.items():
+        scanned = scan(pa.array(sorted(own)))
+        right = (detect(*scanned, lean).languages.count(code) for lean in ("", prevailing(sorted(own))))
+        shares[code] = " / ".join(f"{count / len(own):.2f}" for count in right)
+    return shares
 
 
 if __name__ == "__main__":
-    print("Texts", *supported_languages(), "Others", sep=" | ")
-    for name, read in (("DGT", _memory), ("ACTER", _acter), ("GDPR", _gdpr)):
-        print(name, *_row(read(Path(sys.argv[1]))), sep=" | ")
+    columns = [_shares(read(Path(sys.argv[1]))) for read in (_memory, _acter, _gdpr)]
+    rows = [[code, *(one.get(code, "") for one in columns)] for code in sorted(supported_languages())]
+    print(markdown.table(["Language", "DGT", "ACTER", "GDPR"], rows))

@@ -129,14 +129,14 @@ def test_each_language_gets_its_own_list(tmp_path):
 
 
 def test_an_unsupported_language_is_named_and_works_with_stop_words():
-    polish = (
-        "Bank nasion jest miejscem, w którym się je przechowuje oraz wydaje. To jest bank nasion dla gminy."
-    )
-    assert "Pass --language and --stop-words" in rows(supergram.extract([polish, ACT]).rejected, "reason")[0]
-    with pytest.raises(supergram.SupergramError, match="no data for the language 'pl'"):
-        supergram.extract(polish, language="pl")
-    result = supergram.extract(polish, language="pl", stop_words=["jest", "w", "się", "oraz", "to", "dla"])
-    assert by_term(result)["bank nasion"] == 2
+    text = "Dette frølageret er et sted hvor frø blir lagret. Det er ikke noen som eier frølageret."
+    (reason,) = rows(supergram.extract([text, ACT]).rejected, "reason")
+    assert "probably Norwegian" in reason
+    assert "Pass --language and --stop-words" in reason
+    with pytest.raises(supergram.SupergramError, match="no data for the language 'nb'"):
+        supergram.extract(text, language="nb")
+    result = supergram.extract(text, language="nb", stop_words=["dette", "er", "et", "det", "som"])
+    assert by_term(result)["frølageret"] == 2
 
 
 WORDS = re.split(" ", "seed Seeds bank banks seed-bank NSO Tier 1 of the and , . \n l’état ‘lot’ means (a)")

@@ -12,12 +12,12 @@ from supergram import Document
 from supergram.language import data as languages
 from supergram.legal.glossary.definition_wording import wording_of
 
-EU = "bg cs da de el en es et fi fr ga hr hu it lt lv mt nl pl pt ro sk sl sv".split()
+EU = "bg cs da de el en es et fi fr ga hr hu it lt lv mt nl pl pt ro sk sl sv"
 
 
 def test_every_language_of_the_union_has_its_data():
-    assert sorted(languages.supported_languages()) == EU
-    for code in EU:
+    assert " ".join(languages.supported_languages()) == EU
+    for code in EU.split():
         assert languages.word_list(code, "stop_words.txt")
         assert languages.grammar(code, "noun_phrase")
         assert wording_of(code).opener.pattern != "(?i:(?:(?!)))\\s*$"
@@ -38,6 +38,7 @@ def test_every_language_of_the_union_has_its_data():
         ("fi", "Se on viljavarasto. Se on viljavarastossa tai viljavaraston takana.", "viljavarasto", 3),
         ("sv", "Det är en vattenpump. Se på vattenpumpen och på vattenpumparna.", "vattenpump", 3),
         ("bg", "Това е водна помпа. Той е до водната помпа и до водните помпи.", "водна помпа", 3),
+        ("ro", "Este o stație electrică. El vede o staţie electrică.", "stație electrică", 2),
         ("pt", "É uma bomba manual. Ele tem as bombas manuais e a bomba manual.", "bomba manual", 3),
     ],
 )
@@ -47,24 +48,24 @@ def test_case_forms_are_one_term_under_the_nominative(language, text, headword, 
 
 
 @pytest.mark.parametrize(
-    ("language", "lines", "provision"),
+    ("language", "lines", "point"),
     [
         ("el", ["Άρθρο 2", "Ορισμοί", "Για τους σκοπούς του παρόντος κανονισμού νοούνται ως:",
-                "α) «σιλό»: ο πύργος για τα σιτηρά,", "β) «μύλος»: το κτίριο για την άλεση."], "Article 2(b)"),
+                "α) «σιλό»: ο πύργος για τα σιτηρά,", "β) «μύλος»: το κτίριο για την άλεση."], "(b)"),
         ("bg", ["Член 2", "Определения", "За целите на настоящия регламент:",
-                "а) „силоз“ означава кула за зърно;", "б) „мелница“ означава сграда за мелене."], "Article 2(b)"),
+                "а) „силоз“ означава кула за зърно;", "б) „мелница“ означава сграда за мелене."], "(b)"),
         ("hu", ["2. cikk", "Fogalommeghatározások", "E rendelet alkalmazásában:",
-                "1. „siló”: a gabona tornya;", "2. „malom”: az őrlés épülete."], "Article 2(2)"),
+                "1. „siló”: a gabona tornya;", "2. „malom”: az őrlés épülete."], "(2)"),
         ("lv", ["2. pants", "Definīcijas", "Šajā regulā:",
-                "1) “tornis” ir graudu glabātava;", "2) graudu “malšana” ir to smalcināšana."], "Article 2(2)"),
+                "1) “tornis” ir graudu glabātava;", "2) graudu “malšana” ir to smalcināšana."], "(2)"),
         ("lt", ["2 straipsnis", "Apibrėžtys", "Šiame reglamente:",
-                "1) bokštas – grūdų saugykla;", "2) malūnas –", "pastatas grūdams malti."], "Article 2(2)"),
+                "1) bokštas – grūdų saugykla;", "2) malūnas –", "pastatas grūdams malti."], "(2)"),
     ],
 )  # fmt: skip
-def test_definitions_are_cited_in_any_alphabet_and_word_order(language, lines, provision):
+def test_definitions_are_cited_in_any_alphabet_and_word_order(language, lines, point):
     found = supergram.extract("\n".join(lines), language=language).definitions
     assert len(found) == 2
-    assert found["provision"][1].as_py() == provision
+    assert found["provision"][1].as_py() == f"Article 2{point}"
 
 
 def test_a_short_record_leans_on_its_corpus():

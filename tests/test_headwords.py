@@ -225,7 +225,8 @@ def test_a_term_is_not_new_when_its_headword_turns_up(tmp_path, command, monkeyp
 
 @pytest.mark.parametrize("language", languages.supported_languages())
 def test_rules_have_labels_that_the_code_knows(language):
-    labels = {"key": {"suffix", "unlisted", "spelling"}, "noun": {"plural", "case", "spelling"}}
+    labels = {"key": {"suffix", "unlisted", "spelling", "letter", "prefix", "first", "stem"}}
+    labels |= {"noun": {"plural", "case", "plural case", "bound", "spelling"}}
     labels |= {"adjective": set(AGREEMENTS), "gender": set(GENDERS)}
     for kind, *_ in languages.table(language, "inflection.tsv"):
         assert {rule.label for rule in rules(language, kind)} <= labels[kind]

@@ -24,7 +24,7 @@ def test_a_build_holds_every_file_of_the_packages(tmp_path):
         }
 
     assert files(ROOT) == files(tmp_path / "lib")
-    assert Path("supergram/language/data/others.tsv") in files(tmp_path / "lib")
+    assert Path("supergram/language/data/cues.tsv") in files(tmp_path / "lib")
 
 
 def test_the_sdist_and_its_wheel_hold_the_licences(tmp_path):

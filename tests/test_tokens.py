@@ -8,7 +8,9 @@ import supergram
 from supergram.corpus.segment import Segment, tokenize
 from supergram.counting.roles import BREAK, CONTENT, STOP, roles_of
 from supergram.language.data import word_list
+from supergram.language.tokens.normal_forms import normalise
 from supergram.language.tokens.scanner import STARTS_LINE, STARTS_SENTENCE
+from supergram.language.tokens.vocabulary import normalise_all
 from supergram.model.settings import Settings
 from tests import plain_cps2
 from tests.tables import by_term
@@ -98,3 +100,8 @@ PIECES = [
 def test_tokens_equal_the_plain_version(text, padding):
     text += padding  # Near the end of a text, the scanner takes no short cut.
     assert tokens(text) == [tuple(token) for token in plain_cps2.tokens(text, STOP_WORDS, INVALID_WORDS)]
+
+
+def test_many_words_are_normalised_as_each_is_alone():
+    words = [f"A{chr(code)}" for code in range(0x80, 0x2100)]
+    assert normalise_all(pa.array(words)).to_pylist() == list(map(normalise, words))

@@ -1,4 +1,4 @@
-"""Each language is a folder of data beside this file. See docs/methods.md for what the files hold."""
+"""Each language is a folder of data beside this file. See docs/languages.md for what the files hold."""
 
 from functools import cache
 from pathlib import Path

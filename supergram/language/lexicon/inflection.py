@@ -6,6 +6,7 @@ from itertools import compress
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from supergram.arrays.keys import ABSENT
 from supergram.arrays.strings import after_last_hyphen, python_strings, replace_strings, take_strings
@@ -35,7 +36,9 @@ def singulars(words: pa.StringArray, language: str) -> pa.StringArray:
 
 
 def without_prefixes(words: pa.StringArray, language: str) -> pa.StringArray:
-    """Irish changes the first letters of a word after certain others."""
+    """As the lexicon lists them. Irish changes the first letters of a word after certain others."""
+    for rule in rules(language, "key", "letter"):
+        words = pc.replace_substring_regex(words, rule.pattern.pattern, rule.ending)
     if not rules(language, "key", "prefix"):
         return words
     changed = dict(sorted(_by_ending(python_strings(words), language, "prefix").items()))

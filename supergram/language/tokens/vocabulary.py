@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from supergram.arrays.kernel import kernel
 from supergram.arrays.strings import hash_strings, python_strings, replace_strings, strings_of, utf8_buffers
@@ -23,6 +24,9 @@ BRACKETED = 5  # one word in round brackets, such as "(EU)"
 LABEL = 6  # a letter, a Roman numeral or anything with a digit, in round brackets
 
 _LABEL = re.compile(r"\((.|m{0,3}(cm|cd|d?c{0,3})(xc|xl|l?x{0,3})(ix|iv|v?i{0,3}))\)")
+# All but the letters that need nothing beyond Arrow's lower case. "İ" and a final "Σ" need more.
+_UNUSUAL = "[^\\x00-\\x7fÀ-įı-țΆΈ-ΊΌΎ-ΡΤ-ώЀ-џ]"
+_FEW = 200
 _OPEN, _APOSTROPHE, _CAPITAL_A, _CAPITAL_Z, _CASE_BIT, _LAST_ASCII = b"('AZ \x7f"
 _HAS_LETTER, _HAS_DIGIT = characters.LETTER, characters.DIGIT
 
@@ -59,6 +63,9 @@ def _cased(form: str, word: str) -> str:
 
 def normalise_all(written: pa.StringArray) -> pa.StringArray:
     lower, beyond_ascii = _in_lower_case(written)
+    if len(beyond_ascii) > _FEW:
+        is_unusual = pc.match_substring_regex(written, _UNUSUAL).to_numpy(zero_copy_only=False)
+        lower, beyond_ascii = pc.utf8_lower(written), np.flatnonzero(is_unusual).astype(np.int32)
     return replace_strings(lower, beyond_ascii, list(map(normalise, python_strings(written, beyond_ascii))))
 
 

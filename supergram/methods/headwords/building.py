@@ -1,16 +1,20 @@
 """Which phrases are not in their dictionary form, and what that form is."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
 
-from supergram.arrays.strings import python_strings
 from supergram.arrays.types import Counts, Mask
+from supergram.counting.word_values import ValuesOf
 from supergram.language.lexicon.nouns import GENDERS
 from supergram.language.lexicon.word_forms import AGREEMENTS, agreeing, noun_plurals, noun_singulars
 from supergram.methods.headwords.phrases import ALONE, PLURAL, SINGULAR, Phrases
 from supergram.methods.headwords.words import has_bit
+
+_NOMINATIVE_SINGULAR, _NOMINATIVE_PLURAL = "noun singular", "noun plural"
 
 
 @dataclass(frozen=True)
@@ -37,29 +41,16 @@ class Goal:
         return (phrases.has_noun_head | phrases.is_adjective) & ~phrases.any(is_doubtful | lacks_gender)
 
     def build(self, rows: Counts) -> list[str]:
-        phrases, language = self.phrases, self.phrases.language
+        phrases = self.phrases
         is_wanted = np.zeros(len(self.genders), bool)
         is_wanted[rows] = True
-        new: dict[int, str] = {}
-        heads = phrases.heads[is_wanted & self._head_changes & self.stays_plural]
-        new |= zip(heads.tolist(), noun_plurals(phrases.words(heads), language), strict=True)
-        heads = phrases.heads[is_wanted & self._head_changes & ~self.stays_plural]
-        new |= zip(
-            heads.tolist(), (one.form for one in noun_singulars(phrases.words(heads), language)), strict=True
-        )
+        has_new_head = is_wanted & self._head_changes
+        changes = [(phrases.heads[has_new_head & self.stays_plural], _NOMINATIVE_PLURAL)]
+        changes += [(phrases.heads[has_new_head & ~self.stays_plural], _NOMINATIVE_SINGULAR)]
         adjectives = np.flatnonzero(self.adjectives_to_change & is_wanted[phrases.owners])
         for agreement in np.unique(self._agreements[adjectives]).tolist():
-            own = adjectives[self._agreements[adjectives] == agreement]
-            changes = agreeing(phrases.words(own), language, AGREEMENTS[agreement])
-            new |= zip(own.tolist(), (one.form for one in changes), strict=True)
-        return [
-            " ".join(
-                _cased(new[at], word) if at in new else word for at, word in enumerate(text.split(" "), start)
-            )
-            for text, start in zip(
-                python_strings(phrases.texts, rows), phrases.starts[rows].tolist(), strict=True
-            )
-        ]
+            changes.append((adjectives[self._agreements[adjectives] == agreement], AGREEMENTS[agreement]))
+        return phrases.respelled(rows, [(at, _changer(goal)) for at, goal in changes])
 
     @cached_property
     def _agreements(self) -> Counts:
@@ -85,8 +76,15 @@ class Goal:
         return is_inflected & phrases.has_noun_head
 
 
-def _cased(word: str, model: str) -> str:
-    """With capitals where the model has them."""
-    return "".join(
-        new.upper() if old.isupper() else new for new, old in zip(word, model.ljust(len(word)), strict=False)
-    )
+@cache
+def _changer(goal: str) -> ValuesOf:
+    """One function for each goal, so that its results are remembered."""
+
+    def changed(words: pa.StringArray, language: str) -> NDArray[np.object_]:
+        if goal == _NOMINATIVE_PLURAL:
+            return np.array(noun_plurals(words, language), object)
+        is_noun = goal == _NOMINATIVE_SINGULAR
+        changes = noun_singulars(words, language) if is_noun else agreeing(words, language, goal)
+        return np.array([one.form for one in changes], object)
+
+    return changed

@@ -6,9 +6,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from supergram.arrays.ranges import bounds_of, spread
 from supergram.arrays.strings import after_last_hyphen, python_strings, take_strings
 from supergram.arrays.types import Counts, Mask
-from supergram.counting.word_values import per_word
+from supergram.counting.word_values import ValuesOf, per_word
 from supergram.language.data import grammar
 from supergram.language.lexicon.word_forms import AGREEMENTS
 from supergram.language.tokens.vocabulary import describe, normalise_all
@@ -50,6 +51,19 @@ class Phrases:
 
     def words(self, positions: Counts) -> pa.StringArray:
         return take_strings(self._vocabulary.words, self._ids[positions])
+
+    def respelled(self, rows: Counts, changes: list[tuple[Counts, ValuesOf]]) -> list[str]:
+        """Some phrases, with the words at some positions changed. Each distinct word is changed once."""
+        ids, spellings = self._ids.copy(), [self._written]
+        for positions, change in changes:
+            own, places = np.unique(self._ids[positions], return_inverse=True)
+            ids[positions] = places + sum(map(len, spellings))
+            written, words = take_strings(self._written, own), take_strings(self._vocabulary.words, own)
+            new = per_word(change, describe(written, words), self.language)
+            spellings.append(pa.array(map(_cased, new, python_strings(written)), pa.string()))
+        lengths = (self.ends - self.starts)[rows]
+        words = take_strings(pa.concat_arrays(spellings), ids[spread(self.starts[rows], lengths)])
+        return python_strings(pc.binary_join(pa.ListArray.from_arrays(bounds_of(lengths), words), " "))
 
     def any(self, marked: Mask) -> Mask:
         """Which phrases have a marked position."""
@@ -184,3 +198,11 @@ def _before(marked: Mask) -> Mask:
 
 def _after(marked: Mask) -> Mask:
     return np.roll(marked, -1)
+
+
+def _cased(word: str, model: str) -> str:
+    """With capitals where the model has them."""
+    if model.islower():
+        return word
+    pairs = zip(word, model.ljust(len(word)), strict=False)
+    return "".join(new.upper() if old.isupper() else new for new, old in pairs)
