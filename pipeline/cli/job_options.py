@@ -18,6 +18,7 @@ def add_job_arguments(parser: argparse.ArgumentParser) -> None:
     add("--method", metavar="NAME", help=f"{', '.join(METHODS)} (default: {DEFAULT_METHOD})")
     add("--scope", choices=SCOPES, help="one list for everything (the default), or one for each document")
     add("--language", metavar="CODE", help="an ISO 639-1 code for all of the text (default: detected)")
+    add("--source-language", metavar="CODE", help="the one that equivalents start from (default: en)")
 
     add("--text-field", metavar="NAME", help="the field of a collection that holds the text (default: text)")
     add("--id-field", metavar="NAME", help="the field that names each record (default: id, if there is one)")

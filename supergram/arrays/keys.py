@@ -19,14 +19,14 @@ class KeyIndex:
 
     def __init__(self, keys: Keys) -> None:
         slots = 1 << (2 * len(keys)).bit_length()
-        self.groups, self.firsts, self.distinct, self._slots = _number(keys, slots)
+        self.groups, self.firsts, self.distinct, self.slots = _number(keys, slots)
 
     def __len__(self) -> int:
         return len(self.distinct)
 
     def find(self, keys: Keys) -> Indices:
         """The number of each key, or ABSENT."""
-        return _find(self._slots, self.distinct, keys)
+        return _find(self.slots, self.distinct, keys)
 
     def sum(self, values: Counts) -> Counts:
         """Add up values that stand beside the keys given, for each distinct key."""
@@ -43,7 +43,7 @@ def _first_slot(key: np.uint64, slot_count: int) -> np.uint64:
 
 
 @inlined
-def _slot_of(slots: Indices, distinct: Keys, key: np.uint64) -> np.uint64:
+def slot_of(slots: Indices, distinct: Keys, key: np.uint64) -> np.uint64:
     """The slot that holds the key's number, or the empty one where it belongs."""
     mask, slot = np.uint64(len(slots) - 1), _first_slot(key, len(slots))
     while slots[slot] != ABSENT and distinct[np.uint32(slots[slot])] != key:
@@ -60,11 +60,11 @@ def _number(keys: Keys, most_slots: int) -> tuple[Indices, Indices, Keys, Indice
     while True:
         slots = np.full(slot_count, ABSENT, np.int32)
         for number in range(count):
-            slots[_slot_of(slots, distinct, distinct[number])] = number
+            slots[slot_of(slots, distinct, distinct[number])] = number
         room = len(keys) if slot_count == most_slots else slot_count // 3
         while done < len(keys) and count < room:
             row = np.uint64(done)
-            slot = _slot_of(slots, distinct, keys[row])
+            slot = slot_of(slots, distinct, keys[row])
             if slots[slot] == ABSENT:
                 slots[slot], firsts[count], distinct[count] = count, done, keys[row]
                 count += 1
@@ -83,7 +83,7 @@ def _find(slots: Indices, distinct: Keys, keys: Keys) -> Indices:
         found[row] = slots[_first_slot(keys[row], len(slots))]
     for row in range(len(keys) if len(distinct) else 0):
         if (found[row] != ABSENT) & (distinct[np.uint32(max(found[row], 0))] != keys[row]):
-            found[row] = slots[_slot_of(slots, distinct, keys[row])]
+            found[row] = slots[slot_of(slots, distinct, keys[row])]
     return found
 
 

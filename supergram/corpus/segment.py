@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 
 from supergram.arrays.kernel import kernel
 from supergram.arrays.types import Bytes, Counts, Indices, Keys
+from supergram.corpus.clues import Defined, Works
 from supergram.language.detection import LEAST_QUOTED_WORDS
 from supergram.language.tokens.contractions import split_contractions
 from supergram.language.tokens.scanner import STARTS_LINE, Tokens, count_words, scan
@@ -83,6 +84,8 @@ class Segment:
     marks: Marks = NO_MARKS
     view: View = NO_VIEW
     reference: int = 0
+    works: Works = Works()
+    defined: Defined = Defined()
 
     @property
     def size(self) -> Size:
@@ -104,7 +107,15 @@ class Segment:
     def to_table(self) -> pa.Table:
         """One row, with a list for each array."""
         columns = {name: [getattr(self, name)] for name in _SCALARS}
-        for group in (self.parts, self.tokens, self.vocabulary, self.marks, self.view):
+        for group in (
+            self.parts,
+            self.tokens,
+            self.vocabulary,
+            self.marks,
+            self.view,
+            self.works,
+            self.defined,
+        ):
             for name, array in group._asdict().items():
                 columns[f"{type(group).__name__}.{name}"] = pa.ListArray.from_arrays([0, len(array)], array)
         return pa.table(columns)
@@ -121,6 +132,8 @@ class Segment:
             vocabulary=read(Vocabulary),
             marks=read(Marks),
             view=read(View),
+            works=read(Works),
+            defined=read(Defined),
             **{name: table[name][0].as_py() for name in _SCALARS},
         )
 

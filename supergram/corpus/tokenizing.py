@@ -11,6 +11,7 @@ import pyarrow as pa
 
 from supergram.arrays.types import Counts, Mask
 from supergram.corpus.batches import owner_of
+from supergram.corpus.clues import translations_in, works_of
 from supergram.corpus.segment import Marks, Segment, segment_of
 from supergram.language.detection.passages import UNDETERMINED, all_in, detect, foreign_name
 from supergram.language.tokens.scanner import Tokens, count_words, scan
@@ -20,6 +21,7 @@ from supergram.model.settings import Settings
 
 BATCH_TABLES = ("documents", "set_aside", "definitions", "rejected")
 FOREIGN = "in no language that Supergram knows. Pass --language and --stop-words for it."
+OTHER_SIDE = "in another language than --language names"
 # Finding marks holds the GIL. Two threads at it would only take turns, and spoil each other's caches.
 _MARKING = threading.Lock()
 
@@ -29,6 +31,8 @@ def tokenize_batch(
 ) -> tuple[list[Segment], dict[str, pa.Table]]:
     """The segments of the rows that count, and the batch's rows of BATCH_TABLES."""
     batch = batch.append_column("whole", [batch["owner"].to_numpy() == 0])
+    if settings.language:
+        batch = _without_other_sides(batch, settings.language)
     set_aside = no_rows("set_aside")
     if batch["reason"].null_count < len(batch):
         set_aside = conform("set_aside", batch.filter(batch["reason"].is_valid()))
@@ -36,7 +40,12 @@ def tokenize_batch(
     if not len(batch):
         return [], {"set_aside": set_aside}
     tokens, written = scan(batch["text"].chunk(0))
-    detection = all_in(settings.language, tokens) if settings.language else detect(tokens, written, lean)
+    translations = translations_in(batch)
+    stated = {row: one.language for row, one in translations.items() if one.language}
+    detection = (
+        all_in(settings.language, tokens) if settings.language else detect(tokens, written, lean, stated)
+    )
+    works = works_of(batch, translations)
     has_own_words = settings.stop_words is not None
     main = np.array([language or UNDETERMINED for language in detection.languages], object)
     segments, definitions, warnings = [], [], dict[int, str]()
@@ -48,15 +57,16 @@ def tokenize_batch(
         segment = segment_of(own, written, language, names, offsets, owner_of(batch))
         is_own = detection.is_own[language]
         is_counted |= is_own
-        segment = replace(segment, parts=segment.parts._replace(is_own=is_own.astype(np.uint8)))
+        segment = replace(segment, parts=segment.parts._replace(is_own=is_own.astype(np.uint8)), works=works)
         if with_marks:
             from supergram.corpus.marks import find_marks
 
             with _MARKING:
-                marks, defined, warned = find_marks(batch, np.flatnonzero(is_own), language)
+                marks, rows, warned, defined = find_marks(batch, np.flatnonzero(is_own), language)
             mixed = np.flatnonzero(is_own & (sum(detection.is_own.values()) > 1))
-            segment = replace(segment, marks=_own_marks(marks, batch, mixed, own) if len(mixed) else marks)
-            definitions.append(defined)
+            marks = _own_marks(marks, batch, mixed, own) if len(mixed) else marks
+            segment = replace(segment, marks=marks, defined=defined)
+            definitions.append(rows)
             warnings |= {row: text for row, text in warned.items() if main[row] == language}
         segments.append(segment)
     documents = conform(
@@ -88,6 +98,15 @@ def tokenize_reference(batch: pa.Table, settings: Settings, number: int) -> tupl
     uncatalogued = batch.append_column("reason", pa.nulls(len(batch), pa.string()))
     segments, tables = tokenize_batch(uncatalogued, settings)
     return [replace(one, reference=number) for one in segments], tables.get("rejected", no_rows("rejected"))
+
+
+def _without_other_sides(batch: pa.Table, language: str) -> pa.Table:
+    """A memory says which of its texts is in the one language that is asked for."""
+    others = {row for row, one in translations_in(batch).items() if one.language not in ("", language)}
+    if not others:
+        return batch
+    reasons = [OTHER_SIDE if row in others else one for row, one in enumerate(batch["reason"].to_pylist())]
+    return batch.set_column(batch.column_names.index("reason"), "reason", pa.array(reasons, pa.string()))
 
 
 def _own_marks(marks: Marks, batch: pa.Table, mixed: Counts, own: Tokens) -> Marks:

@@ -26,12 +26,14 @@ class TermFinder:
     phrases: PhraseFinder
     literal: LiteralFinder | None = None
 
+    def matches(self, content: Content) -> Matches:
+        """In tokens."""
+        matches = self.phrases.matches(content).in_tokens(content)
+        return _merged(matches, self.literal.matches(content)) if self.literal else matches
+
     def occurrences(self, content: Content) -> pa.Table:
         """Rows of the `occurrences` table, in the text's order. Strings are dictionary-encoded, for speed."""
-        segment = content.segment
-        matches = self.phrases.matches(content).in_tokens(content)
-        if self.literal:
-            matches = _merged(matches, self.literal.matches(content))
+        segment, matches = content.segment, self.matches(content)
         parts, starts, ends = segment.locate(matches.firsts, matches.lasts)
         numbers, terms = matches.present.groups, take_strings(self.terms, matches.present.rows)
         if content.lists is not None:  # A term may be in several, and a dictionary should hold it once.

@@ -21,15 +21,25 @@ class Tag(NamedTuple):
     end: int
 
 
+class Translation(NamedTuple):
+    """The text is one language of a memory. Its lines match those of the other texts of that `work`."""
+
+    language: str  # empty if the file does not say
+    work: str
+    is_source: bool
+
+
 class Structure(NamedTuple):
     """`tags` are in the order of the text, outer ones first. `act` is cited in a `style` of `citing`."""
 
     tags: tuple[Tag, ...]
     style: str = ""
     act: str = ""
+    translation: Translation | None = None
 
     def to_json(self) -> str:
-        return json.dumps(self._asdict(), ensure_ascii=False, separators=(",", ":"))
+        given = {name: value for name, value in self._asdict().items() if value is not None}
+        return json.dumps(given, ensure_ascii=False, separators=(",", ":"))
 
     @classmethod
     def from_json(cls, pieces: Iterable[str | None]) -> "Structure | None":
@@ -38,7 +48,8 @@ class Structure(NamedTuple):
         if not stored:
             return None
         tags = dict.fromkeys(Tag(*tag) for piece in stored for tag in piece["tags"])
-        return cls(tuple(tags), stored[0]["style"], stored[0]["act"])
+        translation = Translation(*stored[0]["translation"]) if "translation" in stored[0] else None
+        return cls(tuple(tags), stored[0]["style"], stored[0]["act"], translation)
 
     def between(self, start: int, end: int) -> "Structure":
         """The tags that touch a piece of the text. Their offsets stay those of the whole."""

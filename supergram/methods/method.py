@@ -43,7 +43,7 @@ class Ranking(NamedTuple):
 
     lists: Lists
     tables: dict[str, pa.Table]
-    finder: TermFinder | None
+    finder: TermFinder
 
 
 @dataclass(frozen=True)
@@ -119,10 +119,8 @@ class Method(ABC):
         table = in_order(self.listing(candidates, columns), candidates.lists)
         return Ranking(candidates.lists, tables_of(table, candidates.lists), self.finder(candidates, table))
 
-    def finder(self, candidates: Candidates, table: pa.Table) -> TermFinder | None:
+    def finder(self, candidates: Candidates, table: pa.Table) -> TermFinder:
         """Finds the terms of a listing, in all their forms."""
-        if not self.settings.occurrences:
-            return None
         phrases = candidates.spelled.finder or PhraseFinder.of(candidates.content)
         return TermFinder(table["term"].combine_chunks(), phrases.only(table["row"].to_numpy()))
 

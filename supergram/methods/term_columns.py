@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 
 from supergram.arrays.strings import python_strings, strings_of, take_strings
-from supergram.arrays.types import Indices
+from supergram.arrays.types import Indices, Mask
 from supergram.corpus.segment import Segment, tokenize
 from supergram.counting.word_values import per_word
 from supergram.language import data as languages
@@ -38,6 +38,11 @@ def columns_of(
 def keys_of(terms: Sequence[str], language: str) -> list[str]:
     """Equal for forms that differ in case, number, gender, hyphens or spaces."""
     return python_strings(_keys(tokenize(terms, language))) if terms else []
+
+
+def are_nouns(segment: Segment) -> Mask:
+    """For each form."""
+    return np.equal(per_word(_likeliest, segment.vocabulary, segment.language), _NOUN)
 
 
 def _keys(phrases: Segment) -> pa.StringArray:

@@ -22,9 +22,13 @@ _BYTE_SCALES = np.where(_IS_LETTER, FACTOR, np.uint64(1))
 
 def term_keys(phrases: Segment) -> Keys:
     """One key for "off-shore farms", "off shore farm" and "offshore farm"."""
-    data, bounds = utf8_buffers(singular_words(phrases))
-    words = _chain(data.astype(np.int32), bounds, _BYTE_KEYS, _BYTE_SCALES)
-    return _chain(phrases.tokens.forms, phrases.tokens.bounds, *words)[0]
+    return chained(phrases.tokens.forms, phrases.tokens.bounds, *word_keys(singular_words(phrases)))[0]
+
+
+def word_keys(words: pa.StringArray) -> tuple[Keys, Keys]:
+    """The key and the scale of each."""
+    data, bounds = utf8_buffers(words)
+    return chained(data.astype(np.int32), bounds, _BYTE_KEYS, _BYTE_SCALES)
 
 
 def singular_words(segment: Segment) -> pa.StringArray:
@@ -36,7 +40,7 @@ def _singulars(words: pa.StringArray, language: str) -> NDArray[np.object_]:
 
 
 @kernel
-def _chain(pieces: Indices, bounds: Indices, keys: Keys, scales: Keys) -> tuple[Keys, Keys]:
+def chained(pieces: Indices, bounds: Indices, keys: Keys, scales: Keys) -> tuple[Keys, Keys]:
     """The key and the scale of each run of pieces, from those of each kind of piece."""
     run_keys, run_scales = np.zeros(len(bounds) - 1, np.uint64), np.ones(len(bounds) - 1, np.uint64)
     for run in range(len(run_keys)):

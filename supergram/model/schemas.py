@@ -43,6 +43,14 @@ SCHEMAS = {
         | {"start": _COUNT, "end": _COUNT, "refers_elsewhere": pa.bool_()}
         | {"reach": _TEXT, "citation": _TEXT}
     ),
+    "equivalents": pa.schema(
+        {"language": _TEXT, "term": _TEXT, "other_language": _TEXT, "equivalent": _TEXT}
+        | {"rank": _COUNT, "score": _SCORE, "together": _COUNT, "accepted": pa.bool_()}
+    ),
+    "alignments": pa.schema(
+        {"document": _TEXT, "start": _COUNT, "end": _COUNT}
+        | {"other_document": _TEXT, "other_start": _COUNT, "other_end": _COUNT}
+    ),
     "lists": pa.schema(
         {"language": _TEXT, "document": _TEXT, "words": _COUNT, "threshold": _COUNT, "terms": _COUNT}
     ),

@@ -43,6 +43,7 @@ class Settings:
     method: str = DEFAULT_METHOD
     scope: str = "corpus"
     language: str | None = None
+    source_language: str | None = None
     min_frequency: int | None = None
     min_score: float | None = None
     max_candidates: int = 1_000_000

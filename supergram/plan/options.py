@@ -27,8 +27,9 @@ _METHOD_OPTIONS = {
 }
 _MODEL_NAME = re.compile(r"\w[\w.-]*(?:/[\w.-]+)?")
 _WORD_LISTS = ("stop_words", "invalid_words", "add_stop_words", "add_invalid_words")
+_LANGUAGES = ("language", "source_language")
 _PLAIN_OPTIONS: dict[tuple[tuple[type, ...], str], tuple[str, ...]] = {
-    ((str,), "a string"): ("method", "scope", "language", "id_pattern", "text_field", "id_field"),
+    ((str,), "a string"): ("method", "scope", *_LANGUAGES, "id_pattern", "text_field", "id_field"),
     ((int,), "a whole number of 1 or more"): ("min_frequency", "max_candidates", "batch_size"),
     ((int, float), "a number"): ("min_score", "max_rejected"),
     ((bool, int), "True or False"): ("no_verb_edges", "all_versions", "occurrences", "definitions"),
@@ -53,8 +54,8 @@ def described_settings(**options: Any) -> Settings:
     if unknown := sorted(set(options) - set(known)):
         raise UsageError(f"Unknown option {unknown[0]!r}. The options are {', '.join(known)}.")
     given = {name: _plain(name, value) for name, value in options.items() if value is not None}
-    if "language" in given:
-        given["language"] = given["language"].lower()
+    for name in given.keys() & _LANGUAGES:
+        given[name] = given[name].lower()
     for name in given.keys() & _WORD_LISTS:
         given[name] = words_from(given[name], name)
     for name in given.keys() & TERM_LISTS:
@@ -86,6 +87,8 @@ def _check(settings: Settings) -> None:
     _check_choice("method", settings.method, METHODS)
     _check_choice("scope", settings.scope, SCOPES)
     _check_language(settings)
+    if settings.source_language:
+        _check_choice("--source-language", settings.source_language, supported_languages())
     for name in ("min_frequency", "max_candidates", "batch_size"):
         value = getattr(settings, name)
         if value is not None and (not isinstance(value, int) or value < 1):

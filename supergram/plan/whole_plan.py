@@ -8,8 +8,6 @@ import pyarrow as pa
 
 from supergram.corpus.catalog import owners_of
 from supergram.corpus.tokenizing import BATCH_TABLES
-from supergram.counting.lists import Lists
-from supergram.counting.occurrences import TermFinder
 from supergram.counting.steps import Steps
 from supergram.methods.method import Ranking
 from supergram.plan.batching import Batch, Input, StoredSegment, pack_batches
@@ -20,6 +18,7 @@ from supergram.plan.loop import Loop, values_of
 from supergram.plan.scratch import Scratch, Stored
 from supergram.plan.segmenting import ReferenceInputs, tokenize, tokenize_references
 from supergram.plan.stages import content_of, run_steps
+from supergram.plan.translating import BILINGUAL_TABLES, LISTED_COLUMNS, Listed, Listing, translate
 
 Chunks = dict[str, Flow[Any]]  # Of each table, by its name.
 
@@ -42,6 +41,9 @@ def extract_tables(
     else:
         documents = batches.map("Key by document", _by_document).group("Group by document")
         tables = documents.split("Extract documents", _TABLES, _extract_documents, segments, job)
+    for name in BILINGUAL_TABLES:
+        if name not in tables:
+            tables[name] = tables["lists"].map(f"No {name}", _nothing)
     return tables | {"rejected": tables["rejected"].join("All rejected", *rejected)}
 
 
@@ -50,26 +52,31 @@ def _tables_of(batches: Flow[Batch], references: Sequence[StoredSegment], job: J
     segments, tables = tokenize(batches, job)
     steps = Steps()
     rankings = run_steps(steps, job.method.whole_plan(steps), segments, references, job)
-    tables |= rankings.split("Tables", (*_LIST_TABLES, "finders"), _chunks_of, job)
-    finders = tables.pop("finders").whole()
-    return tables | {"occurrences": segments.map("Find occurrences", _occurrences, finders, job)}
+    tables |= rankings.split("Tables", (*_LIST_TABLES, "listings"), _chunks_of, job)
+    listings = tables.pop("listings")
+    every = listings.whole()
+    tables["occurrences"] = segments.map("Find occurrences", _occurrences, every, job)
+    if job.settings.scope == "corpus" and not job.settings.language:
+        tables |= listings.split("Translate", BILINGUAL_TABLES, translate, every, segments.whole(), job)
+    return tables
 
 
 def _chunks_of(stored: Stored[Ranking], job: Job) -> Iterator[tuple[str, Any]]:
-    ranking = stored.take()
-    yield from ranking.tables.items()
-    if ranking.finder:
-        language = ranking.lists.language
-        yield "finders", (language, job.scratch.broadcast((ranking.lists, ranking.finder), language))
+    lists, tables, finder = stored.take()
+    yield from tables.items()
+    listed = Listed(lists, finder, tables["terms"].select(LISTED_COLUMNS))
+    yield "listings", (lists.language, job.scratch.broadcast(listed, lists.language))
 
 
-def _occurrences(
-    segment: StoredSegment, finders: Iterable[tuple[str, Stored[tuple[Lists, TermFinder]]]], job: Job
-) -> Iterator[pa.Table]:
-    if stored := dict(finders).get(segment.language):
-        lists, finder = stored.load()
+def _occurrences(segment: StoredSegment, listings: Iterable[Listing], job: Job) -> Iterator[pa.Table]:
+    if job.settings.occurrences and (stored := dict(listings).get(segment.language)):
+        lists, finder, _ = stored.load()
         yield finder.occurrences(content_of(segment, lists, job))
     job.report("FindOccurrences", segment.size.words)
+
+
+def _nothing(_: pa.Table) -> Iterable[pa.Table]:
+    return ()
 
 
 def _by_document(batch: Batch) -> Iterator[tuple[int, Batch]]:

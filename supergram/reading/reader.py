@@ -109,7 +109,10 @@ class _Reading(Generic[T]):
                 if isinstance(item, Rejection):
                     yield item
                 else:
-                    item.celex = item.celex or celex_in(path.name if item.id == file.name else item.id or "")
+                    if not (item.structure and item.structure.translation):  # A memory is no copy of an act.
+                        item.celex = item.celex or celex_in(
+                            path.name if item.id == file.name else item.id or ""
+                        )
                     yield from self.consume(item)
 
 

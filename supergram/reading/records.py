@@ -4,12 +4,14 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import Any
 
+from supergram.language.naming import language_of_head
 from supergram.model.errors import UnreadableError
 from supergram.model.rejection import Rejection
 from supergram.model.settings import Fields
 from supergram.reading.citation import iso_date
 from supergram.reading.document import Document
 from supergram.reading.input_file import InputFile
+from supergram.reading.memories.sides import Unit, documents_of
 
 ROWS_ABOVE_HEADER = 50
 _DETAILS = ("title", "celex", "eli", "date")
@@ -65,7 +67,44 @@ def document_of(values: Mapping[str, Any], file: InputFile, unit: str, number: i
 def read_rows(rows: Iterator[tuple[int, Row] | Rejection], file: InputFile) -> Iterator[Document | Rejection]:
     """A table whose header may have a title and empty rows above it. Rows come with their numbers."""
     header = _find_header(rows, file.fields)
+    body = _below(header, rows, file)
+    if languages := language_columns(header, file.fields):
+        units = (row if isinstance(row, Rejection) else unit_of(row[1], languages) for row in body)
+        yield from documents_of(units, file)
+        return
     columns = {attribute: header.index(name) for attribute, name in locate(header, file.fields).items()}
+    for item in body:
+        if isinstance(item, Rejection):
+            yield item
+        else:
+            values = {attribute: item[1][at] for attribute, at in columns.items()}
+            yield document_of(values, file, "row", item[0])
+
+
+def is_header(row: Row, fields: Fields) -> bool:
+    return text_field(fields) in map(plain_name, row) or bool(language_columns(row, fields))
+
+
+def language_columns(header: Row, fields: Fields) -> dict[str, int]:
+    """Of a table that has a column for each of several languages, and no field for the text."""
+    if fields.text or text_field(fields) in map(plain_name, header):
+        return {}
+    columns: dict[str, int] = {}
+    for at, head in enumerate(header):
+        if language := language_of_head(str(head)):
+            columns.setdefault(language, at)
+    return columns if len(columns) > 1 else {}
+
+
+def unit_of(row: Row, columns: dict[str, int]) -> Unit:
+    """A table does not say which language is the source."""
+    return Unit("", {language: _as_text(row[at]) or "" for language, at in columns.items()})
+
+
+def _below(
+    header: Row, rows: Iterator[tuple[int, Row] | Rejection], file: InputFile
+) -> Iterator[tuple[int, Row] | Rejection]:
+    """The rows that are filled, each at least as long as the header."""
     for item in rows:
         if isinstance(item, Rejection):
             yield item
@@ -78,16 +117,15 @@ def read_rows(rows: Iterator[tuple[int, Row] | Rejection], file: InputFile) -> I
                 file.source, f"row {number} has more cells than the header. Put its text in quotes."
             )
             continue
-        values = {attribute: row[at] if at < len(row) else None for attribute, at in columns.items()}
-        yield document_of(values, file, "row", number)
+        yield number, [*row, *[None] * (len(header) - len(row))]
 
 
 def _find_header(rows: Iterator[tuple[int, Row] | Rejection], fields: Fields) -> Row:
-    """The first row that names the text field or, for the error message, the first of the widest."""
+    """The first row that names the text field or the languages or, for the error message, the first of the widest."""
     widest: Row = []
     for item in islice(rows, ROWS_ABOVE_HEADER):
         row = [] if isinstance(item, Rejection) else item[1]
-        if text_field(fields) in map(plain_name, row):
+        if is_header(row, fields):
             return row
         widest = max(widest, [cell for cell in row if _as_text(cell)], key=len)
     if not widest:

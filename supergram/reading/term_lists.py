@@ -9,6 +9,7 @@ from io import BufferedReader
 from itertools import chain, islice, repeat
 from typing import Any, NamedTuple
 
+from supergram.language.naming import language_of_head
 from supergram.model.decision import ACCEPTED, DEPRECATED, UNDECIDED, Decision
 from supergram.model.errors import UnreadableError, UsageError, reading_option
 from supergram.model.rejection import Rejection
@@ -23,15 +24,7 @@ _WORKBOOK_SIGNATURES = (b"PK\x03\x04", OLE_SIGNATURE)
 _XML_START = re.compile(rb"[\xef\xbb\xbf\xfe\xff\s]*<(\?xml|!|martif|tbx)")
 _TERM_HEADS = {"term", "terms", "t_term"}
 _LANGUAGE_HEADS = {"language", "lang", "l_code"}
-_OTHER_HEADS = re.compile(
-    "(.* )?terms?( .*)?|id|name|label|definition|notes?|decision|frequency|score"
-    "|dutch|english|french|german|italian|spanish"
-)
-# Not all of ISO 639, since a column headed `id`, `no` or `to` seldom holds a language.
-_LANGUAGE_CODE = re.compile(
-    "(ar|bg|ca|cs|da|de|el|en|es|et|fi|fr|ga|hr|hu|it|ja|la|lt|lv|mt|nb|nl|pl|pt|ro|ru|sk|sl|sv|tr|uk|zh)"
-    "([-_][a-z]{2})?"
-)
+_OTHER_HEADS = re.compile("(.* )?terms?( .*)?|id|name|label|definition|notes?|decision|frequency|score")
 
 _Row = tuple[int, list[str]]
 
@@ -109,10 +102,8 @@ def _headed_terms(header: list[str], rows: Iterable[_Row]) -> Iterator[Decision]
     columns: dict[int, str | None] = {at: None for at, name in enumerate(names) if name in _TERM_HEADS}
     if len(columns) > 1:
         raise UnreadableError("several columns are headed `term`. Head each with its language, such as `en`.")
-    by_language = {
-        at: primary_language(name) for at, name in enumerate(names) if _LANGUAGE_CODE.fullmatch(name)
-    }
-    columns = by_language if len(by_language) > 1 or not columns else columns
+    by_language = {at: code for at, name in enumerate(names) if (code := language_of_head(name))}
+    columns = dict(by_language) if len(by_language) > 1 or not columns else columns
     language = next((at for at, name in enumerate(names) if name in _LANGUAGE_HEADS), None)
     for number, cells in rows:
         if _is_header(cells) and "decision" in names and "decision" in (lower := [c.lower() for c in cells]):
@@ -140,7 +131,7 @@ def _header_place(head: list[_Row]) -> int | None:
 
 def _is_header(cells: list[str]) -> bool:
     names = [cell.lower() for cell in cells]
-    codes = sum(bool(_LANGUAGE_CODE.fullmatch(name)) for name in names)
+    codes = sum(bool(language_of_head(name)) for name in names)
     return not _TERM_HEADS.isdisjoint(names) or codes > 1 or (codes == 1 and bool(_heads_among(names)))
 
 
@@ -167,7 +158,8 @@ def _below_titles(head: list[_Row]) -> list[_Row]:
 
 def _check_first_column(head: list[_Row]) -> None:
     number, cells = head[0]
-    has_header = _heads_among(cells) and not _repeats_labels(cells, head[1:])
+    is_headed = _heads_among(cells) or any(map(language_of_head, cells))
+    has_header = is_headed and not _repeats_labels(cells, head[1:])
     is_numbered = len(head) > 1 and not any(
         re.search(r"[^\W\d]", row[0]) or not row[0] for _, row in head[1:]
     )

@@ -30,7 +30,9 @@ def point_to(generation: Generation) -> None:
 
 def has_lost_links(generation: Generation) -> bool:
     names = (MANIFEST,) if is_remote(generation.out) else (CURRENT, MANIFEST, *SCHEMAS)
-    return not all(generation.files.exists(f"{generation.out}/{name}") for name in names)
+    lost = (name for name in names if not generation.files.exists(f"{generation.out}/{name}"))
+    # Format 1 lacks some tables.
+    return any(name not in SCHEMAS or generation.files.exists(f"{generation.path}/{name}") for name in lost)
 
 
 def _target(*steps: str) -> str:

@@ -17,6 +17,8 @@ from supergram.model.version import VERSION
 
 Manifest = dict[str, Any]
 
+_NEWER_TABLES = ("equivalents", "alignments")
+
 
 def totals_of(name: str, chunk: pa.Table) -> Counter[str]:
     """What a chunk of a table adds to the totals."""
@@ -56,6 +58,7 @@ def read_manifest(folder: str, files: Files) -> Manifest:
             manifest: Manifest = json.load(stream)
         if not (is_newer := manifest["format_version"] > FORMAT_VERSION):
             _check_fields(manifest)
+            _add_newer_tables(manifest)
     except (ValueError, LookupError, TypeError, AttributeError) as error:
         raise DamagedResultError(
             f"{path}: damaged, or not written by Supergram. Restore it from a backup, "
@@ -71,8 +74,17 @@ def read_manifest(folder: str, files: Files) -> Manifest:
 
 def _check_fields(manifest: Manifest) -> None:
     names = [name for name in (generation_of(manifest), manifest.get("parent")) if name is not None]
-    numbers = [manifest["run"], *(manifest["totals"][name] for name in ("words", *SCHEMAS))]
-    paths = [paths_of("", manifest, table) for table in SCHEMAS | STORE_SCHEMAS]
+    tables = [name for name in SCHEMAS if name not in _NEWER_TABLES]
+    numbers = [manifest["run"], *(manifest["totals"][name] for name in ("words", *tables))]
+    paths = [paths_of("", manifest, table) for table in (*tables, *STORE_SCHEMAS)]
     is_sound = all(map(is_generation, names)) and all(isinstance(number, int) for number in numbers)
     if not (is_sound and all(paths) and {"method", "scope", "text_field"} <= manifest["settings"].keys()):
         raise ValueError
+
+
+def _add_newer_tables(manifest: Manifest) -> None:
+    """In format 1 they are empty."""
+    generation = manifest["tables"]["terms"]["path"].rpartition("/")[0]
+    for name in _NEWER_TABLES:
+        manifest["tables"].setdefault(name, {"path": f"{generation}/{name}", "files": []})
+        manifest["totals"].setdefault(name, 0)

@@ -18,6 +18,8 @@ _ORDERS = {
     "definitions": ("document", "start", "term"),
     "set_aside": ("document", "offset"),
     "changes": ("run", "change", "language", "document", "term"),
+    "equivalents": ("language", "other_language", "term", "rank"),
+    "alignments": ("document", "other_document", "start"),
     "lists": ("document", "language"),
     "rejected": ("source", "reason"),
 }

@@ -55,6 +55,14 @@ class Tables:
         return self.table("definitions")
 
     @property
+    def equivalents(self) -> pa.Table:
+        return self.table("equivalents")
+
+    @property
+    def alignments(self) -> pa.Table:
+        return self.table("alignments")
+
+    @property
     def changes(self) -> pa.Table:
         return self.table("changes")
 

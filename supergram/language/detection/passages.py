@@ -55,18 +55,26 @@ def foreign_name(tokens: Tokens, written: pa.StringArray, row: int) -> str:
     return name_of_foreign(python_strings(written, forms), all_cues().supported)
 
 
-def detect(tokens: Tokens, written: pa.StringArray, expected: str = "") -> Detection:
+def detect(
+    tokens: Tokens, written: pa.StringArray, expected: str = "", stated: dict[int, str] | None = None
+) -> Detection:
     """Sort the scanner's tokens by language. What is unsupported, or only a trace, goes under "und".
 
-    A text too short to tell leans to the `expected` language, or else to English.
+    A text too short to tell leans to the `expected` language, or else to English. What is `stated`
+    of a text, by its row, is believed.
     """
     supported = all_cues().supported
     names, unsupported = [*supported, UNDETERMINED], len(supported)
     cues, count = cues_of(written), len(tokens.bounds) - 1
     lean = supported.index(expected) if expected else ENGLISH
-    mains = main_languages(tokens, written, cues, np.full(count, lean, np.uint8), np.ones(count, bool))
+    presumed, is_judged = np.full(count, lean, np.uint8), np.ones(count, bool)
+    for row, code in (stated or {}).items():
+        presumed[row], is_judged[row] = supported.index(code) if code in supported else unsupported, False
+    mains = main_languages(tokens, written, cues, presumed, is_judged)
     labels = label_tokens(tokens, cues, mains)
     _label_columns(labels, tokens, written, cues, mains)
+    for row in stated or ():
+        labels[tokens.bounds[row] : tokens.bounds[row + 1]] = mains[row]
     words = _words_by_language(tokens, cues, labels)
     is_own = _own_languages(words, mains)
     # In an unsupported text, a few lines that look like a supported neighbour are no passage.

@@ -182,7 +182,8 @@ class Blend(Method):
         if rare := self._uncovered_rows(evidence):
             table = pa.concat_tables([table, rare], promote_options="default")
         table = in_order(table, lists)
-        if (finder := self.finder(candidates, table)) and rare and evidence.uncovered:
+        finder = self.finder(candidates, table)
+        if rare and evidence.uncovered:
             rows = table["uncovered_row"].fill_null(ABSENT).to_numpy()
             finder = replace(finder, literal=evidence.uncovered.finder.only(rows))
         return with_abbreviations(Ranking(lists, tables_of(table, lists), finder), evidence.marked)

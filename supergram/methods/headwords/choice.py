@@ -8,8 +8,10 @@ from supergram.arrays.keys import ABSENT, KeyIndex
 from supergram.arrays.ranges import bounds_of
 from supergram.arrays.strings import hash_strings, python_strings, replace_strings, take_strings
 from supergram.arrays.types import Counts, Indices, Keys, Mask
+from supergram.counting.best_forms import choose_forms
 from supergram.counting.counted import Spelled
 from supergram.counting.lists import in_lists
+from supergram.counting.tally import Tally
 from supergram.language.data import grammar
 from supergram.language.lexicon.ending_rules import rules
 from supergram.language.tokens.vocabulary import normalise_all
@@ -43,14 +45,31 @@ def with_headwords(listing: pa.Table, spelled: Spelled, defined: pa.Table) -> pa
     if not may_change.any():
         return listing
     own = listing.select(["term", "variants", "row", "list"]).filter(may_change)
-    kind = DecliningPhrases if grammar(language, "cases") else Phrases
-    columns = _headwords(Forms(own, spelled.form_counts, language, kind), is_established[may_change], defined)
+    columns = _headwords(_forms(own, spelled.form_counts, language), is_established[may_change], defined)
     places = np.where(may_change, np.cumsum(may_change) - 1 + len(listing), np.arange(len(listing)))
     listing = listing.append_column("gender", pa.nulls(len(listing), pa.string()))
     for name, new in columns.items():
         column = pa.concat_arrays([listing[name].combine_chunks(), new]).take(places)
         listing = listing.set_column(listing.column_names.index(name), name, column)
     return listing
+
+
+def dictionary_forms(
+    texts: pa.StringArray, phrases: Indices, counts: dict[str, Counts], language: str
+) -> pa.StringArray:
+    """For phrases that are no listed terms. Each text is a form of one, with the counts of `CountVariants`."""
+    variants = Tally(np.arange(len(texts), dtype=np.uint64), counts, {"row": phrases})
+    best, others, form_counts = choose_forms(texts, variants)
+    if not len(best) or not grammar(language, "head_word"):
+        return best
+    lists = np.zeros(len(best), np.int32)
+    listing = pa.table({"term": best, "variants": others, "row": np.arange(len(best)), "list": lists})
+    is_established = np.ones(len(best), bool)
+    return _headwords(_forms(listing, form_counts, language), is_established, listing[:0])["term"]
+
+
+def _forms(listing: pa.Table, counts: pa.ListArray, language: str) -> Forms:
+    return Forms(listing, counts, language, DecliningPhrases if grammar(language, "cases") else Phrases)
 
 
 def _headwords(forms: Forms, is_established: Mask, defined: pa.Table) -> dict[str, pa.Array]:

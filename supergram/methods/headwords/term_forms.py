@@ -46,8 +46,10 @@ class Forms:
         return np.bincount(self.terms[marked], minlength=self._size) > 0
 
     def have_one_head(self) -> Mask:
-        """Which terms have three forms or more, all with the same word as their head."""
-        words = hash_strings(self.phrases.words(self.phrases.heads))
+        """Which terms have three forms or more, all with the same word where the latest head stands."""
+        phrases = self.phrases
+        places = np.maximum.reduceat(phrases.heads - phrases.starts, self.starts)[self.terms]
+        words = hash_strings(phrases.words(np.minimum(phrases.starts + places, phrases.ends - 1)))
         is_other = words != words[self.starts][self.terms]
         return ~self.any(is_other) & (np.bincount(self.terms, minlength=self._size) > 2)
 

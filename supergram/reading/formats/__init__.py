@@ -14,6 +14,7 @@ _EXTENSIONS = {
     "markdown": (".md", ".markdown"),
     "html": (".html", ".htm", ".xhtml"),
     "xml": (".xml", ".akn", ".fmx", ".fmx4"),
+    "memory": (".tmx", ".xlf", ".xliff", ".sdlxliff", ".mqxliff", ".mxliff", ".txlf"),
     "pdf": (".pdf",),
     "docx": (".docx", ".docm", ".dotx"),
     "json_lines": (".jsonl", ".ndjson"),
@@ -27,6 +28,7 @@ FORMATS = {extension: module for module, extensions in _EXTENSIONS.items() for e
 _SAVE_AS = {".doc": "DOCX", ".rtf": "DOCX", ".odt": "DOCX", ".xls": "XLSX", ".ods": "XLSX"}
 _PROLOG = rb"\W{0,9}?(?:<\?xml[^>]*>\s*)?"
 _SIGNATURES = {"pdf": re.compile(rb"%PDF-\d"), "mediawiki": re.compile(_PROLOG + rb"<mediawiki[\s>]")}
+_MEMORY = re.compile(rb"[^\w<]{0,9}(?:<[?!][^>]*>\s*)*<(?:tmx|xliff)[\s>]")
 JSON_LIST = re.compile(rb"[\s\xef\xbb\xbf]*\[\s*\{")
 # Trusted only where the name says nothing: a text file may well begin with a tag.
 _HINTS = {
@@ -41,6 +43,8 @@ Reader = Callable[[InputFile], Iterator[Document | Rejection]]
 def reader_for(extension: str, head: bytes) -> Reader:
     """By the file's first bytes where they are certain, and otherwise by its extension."""
     module = _matching(_SIGNATURES, head) or FORMATS.get(extension) or _matching(_HINTS, head)
+    if module in (None, "xml") and _MEMORY.match(head.replace(b"\0", b"")):
+        module = "memory"
     if module == "json_lines" and JSON_LIST.match(head):
         module = "json"
     # What follows the dot in "Act No. 5" or "2016.679" is no extension.

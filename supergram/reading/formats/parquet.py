@@ -12,20 +12,27 @@ from supergram.model.rejection import Rejection
 from supergram.reading.document import Document, Span
 from supergram.reading.input_file import InputFile
 from supergram.reading.limits import read_whole
-from supergram.reading.records import document_of, locate
+from supergram.reading.memories.sides import documents_of
+from supergram.reading.records import document_of, language_columns, locate, unit_of
 
 _BATCH_BYTES = 4 << 20
 
 
 def read(file: InputFile) -> Iterator[Document | Rejection]:
     parquet = _open(file.stream if file.is_raw else io.BytesIO(read_whole(file.stream)))
+    if languages := language_columns(parquet.schema_arrow.names, file.fields):
+        # Read whole by the first worker, so that its stretches do not depend on how it is shared.
+        batches = () if file.span and file.span.start else parquet.iter_batches(256, use_threads=False)
+        rows = (row for batch in batches for row in zip(*map(_values, batch.columns), strict=True))
+        yield from documents_of((unit_of(row, languages) for row in rows), file)
+        return
     names = locate(parquet.schema_arrow.names, file.fields)
     start, stop, number = file.span or (0, parquet.num_row_groups, 1)
     for group in range(start, stop):
         size = parquet.metadata.row_group(group)
         # The stated size is that of the encoded column, which may unpack to far more.
-        rows = min(max(1, size.num_rows * _BATCH_BYTES // (size.total_byte_size + 1)), 256)
-        for batch in parquet.iter_batches(rows, [group], sorted(set(names.values())), use_threads=False):
+        count = min(max(1, size.num_rows * _BATCH_BYTES // (size.total_byte_size + 1)), 256)
+        for batch in parquet.iter_batches(count, [group], sorted(set(names.values())), use_threads=False):
             columns = [_values(batch[name]) for name in names.values()]
             for values in zip(*columns, strict=True):
                 yield document_of(dict(zip(names, values, strict=True)), file, "row", number)

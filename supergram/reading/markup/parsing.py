@@ -1,18 +1,27 @@
 """From a stream to a tree, within the limits, and without opening anything that the file points to."""
 
 import re
+from collections.abc import Iterator
 from html.entities import html5
-from typing import BinaryIO, TypeAlias
+from itertools import chain
+from typing import Any, BinaryIO, TypeAlias
 
 from lxml import etree
 
 from supergram.model.errors import UnreadableError
-from supergram.reading.decoding import decode
-from supergram.reading.limits import MARKUP_DEPTH, MARKUP_NODES, TOO_DEEP, read_whole
+from supergram.reading.decoding import decode, decode_blocks
+from supergram.reading.limits import MARKUP_DEPTH, MARKUP_NODES, TOO_DEEP, check_size, read_whole
 
 Element: TypeAlias = etree._Element
 
+XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 
+_XML_OPTIONS: dict[str, Any] = {"encoding": "utf-8", "huge_tree": True, "remove_comments": True}
+_XML_OPTIONS |= {"load_dtd": False, "no_network": True}
+_LEADING = "\ufeff \t\r\n"
+_CONTROLS = re.compile(
+    rb"[\0-\x08\x0b\x0c\x0e-\x1f]|&#(?i:x0*(?:[0-8bcef]|1[\da-f])|0*(?:[0-8]|1[124-9]|2\d|3[01]));"
+)
 _PAST_DEPTH = "boolean(" + "/*" * (MARKUP_DEPTH + 1) + ")"
 # libxml2 drops what follows </html>, and nests what follows a <wbr> or an unclosed <font> ever deeper.
 _MISLEADING_TAGS = re.compile(rb"<(?i:/?(?:font|wbr)\b[^<>]*|/(?:body|html)\s*)>")
@@ -23,7 +32,7 @@ _ENTITY_DECLARATION = re.compile(rb"<!ENTITY\s+(\w+)")
 
 def read_markup(stream: BinaryIO) -> bytes:
     """The file as UTF-8. libxml2 would trust a stale declaration, and read Latin-1 where there is none."""
-    markup = decode(read_whole(stream)).lstrip("\ufeff \t\r\n").encode()
+    markup = decode(read_whole(stream)).lstrip(_LEADING).encode()
     if len(markup) > MARKUP_NODES and markup.count(b"<") + markup.count(b"=") > MARKUP_NODES:
         raise UnreadableError(
             f"it is over the limit of {MARKUP_NODES // 10**6} million tags and attributes. "
@@ -48,21 +57,47 @@ def parse_html(markup: bytes) -> Element:
 
 def parse_xml(markup: bytes, *, with_instructions: bool = False) -> Element:
     """The tree of well-formed XML. XHTML loses its namespace, so that its tree is that of HTML."""
-    parser = etree.XMLParser(
-        encoding="utf-8",
-        huge_tree=True,
-        remove_comments=True,
-        remove_pis=not with_instructions,
-        resolve_entities="internal",
-        load_dtd=False,
-        no_network=True,
-    )
+    parser = etree.XMLParser(remove_pis=not with_instructions, resolve_entities="internal", **_XML_OPTIONS)
     try:
         root = etree.fromstring(_spell_out_entities(markup).replace(_XHTML_NAMESPACE, b'xmlns=""'), parser)
     except etree.XMLSyntaxError as error:
         raise _refusal(error.code, error.msg, error.lineno) from None
     _check_depth(root)
     return root
+
+
+def streamed_elements(stream: BinaryIO, names: tuple[str, ...]) -> Iterator[Element]:
+    """Each element of those names when it is whole. It is then emptied, so a file may be of any size."""
+    parser = etree.XMLPullParser(
+        tag=[f"{{*}}{name}" for name in names], remove_pis=True, resolve_entities="internal", **_XML_OPTIONS
+    )
+    fault, since_last = None, 0
+    for markup in chain(_whole_tags(decode_blocks(stream)), [b""]):
+        try:
+            parser.feed(markup) if markup else parser.close()
+        except etree.XMLSyntaxError as error:
+            fault = _refusal(error.code, error.msg, error.lineno)
+        check_size(since_last := since_last + len(markup))
+        for _, element in parser.read_events():
+            yield element
+            since_last = 0
+            element.clear()
+            while element.getprevious() is not None and element.getparent() is not None:
+                del element.getparent()[0]
+        if fault:
+            raise fault
+
+
+def _whole_tags(blocks: Iterator[str]) -> Iterator[bytes]:
+    """Without the control characters that XML forbids, and that translation tools write all the same."""
+    rest = b""
+    for number, block in enumerate(blocks):
+        markup, bracket, rest = (rest + (block if number else block.lstrip(_LEADING)).encode()).rpartition(
+            b">"
+        )
+        check_size(len(rest))
+        if bracket:
+            yield _CONTROLS.sub(b" ", _spell_out_entities(markup)) + bracket
 
 
 def local_name(tag: str) -> str:
