@@ -39,7 +39,14 @@ setup(
         "test": TEST,
         "dev": [*TEST, "import-linter>=2.7", "mypy>=1.10", "ruff>=0.6"],
         "browser": ["hypothesis>=6.100", "pytest>=8", "selenium>=4.51"],
-        "bench": ["duckdb>=1.1", "gensim>=4.3", "mwparserfromhell>=0.6", "python-docx>=1.1", "reportlab>=4"],
+        "bench": [
+            "duckdb>=1.1",
+            "eflomal>=2",
+            "gensim>=4.3",
+            "mwparserfromhell>=0.6",
+            "python-docx>=1.1",
+            "reportlab>=4",
+        ],
     },
     entry_points={"console_scripts": ["supergram = pipeline.cli:run"]},
 )

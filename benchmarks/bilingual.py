@@ -42,7 +42,8 @@ def first_equivalents(result: supergram.Result, language: str) -> dict[str, str]
 
 def verdicts(result: supergram.Result, gold: dict[str, set[str]]) -> dict[str, tuple[str, set[str], bool]]:
     """For each distinct English term: its first equivalent, the drafters', and whether it is one of them."""
-    firsts, found, right = first_equivalents(result, "fr"), {}, defaultdict(set)
+    firsts, found = first_equivalents(result, "fr"), {}
+    right: dict[str, set[str]] = defaultdict(set)
     for term, key in zip(gold, keys_of(list(gold), "en"), strict=True):
         found[plain(term)] = firsts.get(key, "")
         right[plain(term)] |= gold[term]

@@ -18,7 +18,7 @@ def term_listing(result: Result, top: int, most_lists: int | None = None, **equa
         "terms", lambda chunk: rows_where(chunk.filter(pc.less_equal(chunk["rank"], top)), **equal_to)
     )
     if result.run["settings"]["scope"] == "corpus":
-        best = result.largest_language_first(best)
+        best = result.main_language_first(best)
     rows = (row for batch in best.to_batches(1000) for row in batch.to_pylist())
     lists = groupby(rows, key=lambda row: (row["document"], row["language"]))
     blocks = []

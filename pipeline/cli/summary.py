@@ -51,6 +51,9 @@ def summarise(
     elif top and _log.isEnabledFor(logging.INFO):
         for line in term_listing(result, top, most_lists=3).splitlines():
             _log.info("%s", line)
+    if totals["alignments"]:
+        found = counted(totals["equivalents"], "equivalent"), counted(totals["alignments"], "aligned passage")
+        _log.info("%s from %s.", *found)
     if warning := size_warning(result.run["settings"]["method"], totals["words"]):
         _log.warning("%s", warning)
     warned = result.columns("documents", WARNING_COLUMNS)

@@ -32,6 +32,7 @@ def term_page(result: Result, asked: str, top: int, document: str | None, langua
     heading = printable(rows[0]["term"]) + (f" ({rows[0]['gender']})" if rows[0]["gender"] else "")
     heading += "".join(f"\n  also: {printable(form)}" for form in rows[0]["variants"])
     sections = [heading, figures, _reasons(rows[0]), *_glossary(result, entries, document)]
+    sections.append(_equivalents(result, rows[0]))
     return "\n\n".join(filter(None, [*sections, _contexts(result, entries, top, document, language)]))
 
 
@@ -52,6 +53,31 @@ def _glossary(result: Result, entries: pa.Table, document: str | None) -> list[s
     if len(lines) > _DEFINITIONS:
         lines[_DEFINITIONS:] = [f"And {counted(len(lines) - _DEFINITIONS, 'more definition')}. See `export`."]
     return ["\n".join(map(printable, section)) for section in (pairs, lines)]
+
+
+def _equivalents(result: Result, row: dict[str, Any]) -> str:
+    """Its own and, for a term of another language than the source, the terms that it is accepted for."""
+    is_source = (pc.field("language") == row["language"]) & (pc.field("term") == row["term"])
+    is_target = (pc.field("other_language") == row["language"]) & (pc.field("equivalent") == row["term"])
+    pairs = result.select(
+        "equivalents", lambda chunk: chunk.filter(is_source | (is_target & pc.field("accepted")))
+    )
+    if not len(pairs):
+        return ""
+    from supergram.termbase.exports.parallel import examples_of
+
+    lines = []
+    for pair, example in zip(pairs.to_pylist(), examples_of(result, pairs, _CONTEXT_WIDTH), strict=True):
+        is_own = pair["language"] == row["language"]
+        language, term = (
+            (pair["other_language"], pair["equivalent"]) if is_own else (pair["language"], pair["term"])
+        )
+        figures = f"score {pair['score']:.2f}, {counted(pair['together'], 'passage')}"
+        lines.append(f"{language}: {term} ({figures}{', accepted' * pair['accepted']})")
+        if example and (pair["rank"] == 1 or pair["accepted"]):
+            own, other = (f"{one.before}[{one.match}]{one.after}" for one in example)
+            lines.append(f"    {own}  |  {other}")
+    return "\n".join(map(printable, lines))
 
 
 def _reach(reach: str | None) -> str:

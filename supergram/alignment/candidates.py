@@ -25,7 +25,7 @@ _LONGEST = 24  # tokens
 
 
 class Candidates(NamedTuple):
-    """For each: its term, the `key` of its words, its weight for each kind of vote, and one run that has it."""
+    """For each: its term, the `key` of its words, its weight by kind of vote, and one run that has it."""
 
     terms: Indices
     keys: Keys
@@ -94,10 +94,11 @@ def passage_counts(
     order = np.argsort(terms, kind="stable")
     wanted, size = KeyIndex(keys), max(terms.max(initial=0), found.max(initial=0)) + 1
     found_bounds = bounds_of(np.bincount(owners, minlength=len(passages.pairs)))
+    rows = bounds_of(np.bincount(terms, minlength=size)), wanted.groups[order], wanted.slots
+    text = passages.other_firsts, passages.other_stops, other.forms
     ours, theirs, both = _count(
-        found_bounds, found, bounds_of(np.bincount(terms, minlength=size)), wanted.groups[order], wanted.slots,
-        wanted.distinct, passages.other_firsts, passages.other_stops, other.forms, other.keys, other.scales, other.roles,
-    )  # fmt: skip
+        found_bounds, found, *rows, wanted.distinct, *text, other.keys, other.scales, other.roles
+    )
     return PassageCounts(ours[terms], theirs[wanted.groups], both[np.argsort(order)])
 
 

@@ -1,4 +1,4 @@
-"""Checks aligned sentences by their words. It finds those that were moved, and documents that do not match."""
+"""Checks aligned sentences by their words. It finds moved ones, and documents that do not match."""
 
 from typing import NamedTuple
 
@@ -11,7 +11,7 @@ from supergram.alignment.side import Side
 from supergram.alignment.word_model import MOST_WORDS, WordModel
 from supergram.arrays.kernel import kernel
 from supergram.arrays.ranges import places_in_runs, spread
-from supergram.arrays.types import Counts, Indices, Mask, Scores
+from supergram.arrays.types import Counts, Floats, Indices, Mask, Scores
 
 _MOST_CELLS = 6_000_000  # to learn the dictionary from
 _LEAST_FREQUENCY, _LEAST_LINKS, _LEAST_SHARE = 4, 2.0, 0.2
@@ -33,13 +33,11 @@ class _Dictionary(NamedTuple):
 
     def support(self, passages: Passages) -> tuple[Counts, Counts]:
         """How many of each passage's frequent words have their translation in it, and how many there are."""
-        _, *ours, other_firsts, other_stops = passages.in_words(self.side, self.other)
-        here = _support(
-            *ours, self.side.stems, self.theirs, other_firsts, other_stops, self.other.stems, len(self.ours)
-        )
-        there = _support(
-            other_firsts, other_stops, self.other.stems, self.ours, *ours, self.side.stems, len(self.theirs)
-        )
+        words = passages.in_words(self.side, self.other)
+        ours = words.firsts, words.stops, self.side.stems
+        theirs = words.other_firsts, words.other_stops, self.other.stems
+        here = _support(*ours, self.theirs, *theirs, len(self.ours))
+        there = _support(*theirs, self.ours, *ours, len(self.theirs))
         return here[0] + there[0], here[1] + there[1]
 
 
@@ -55,24 +53,27 @@ def aligned_sentences(side: Side, other: Side, is_wanted: Mask) -> Passages:
     dictionary = _learn(passages, side, other)
     found, asked = dictionary.support(passages)
     shares = _share(found, asked)
-    is_translation = _are_translations(
-        *(np.bincount(pairs, one, len(is_wanted)) for one in (found, asked, beads.costs, None))
-    )
+    is_translation = _are_translations(pairs, len(is_wanted), found, asked, beads.costs)
 
     own = _bead_of_each(ours, beads.firsts, beads.stops)
     others = _bead_of_each(theirs, beads.other_firsts, beads.other_stops)
     shares = np.append(shares, 0)  # for a sentence in no bead
-    rows = np.flatnonzero((shares[own] < _DOUBTFUL) & is_translation[ours.pairs])
-    rows, other_rows = _moved(ours, theirs, rows, np.flatnonzero(shares[others] < _DOUBTFUL), dictionary)
+    rows = np.flatnonzero(((shares[own] < _DOUBTFUL) | _define(ours, side)) & is_translation[ours.pairs])
+    other_rows = np.flatnonzero((shares[others] < _DOUBTFUL) | _define(theirs, other))
+    rows, other_rows, gained = _moved(ours, theirs, rows, other_rows, dictionary)
+    is_better = gained > np.maximum(shares[own[rows]], shares[others[other_rows]])
+    is_better &= (own[rows] != others[other_rows]) | (own[rows] < 0)
+    rows, other_rows = rows[is_better], other_rows[is_better]
     shares[own[rows]] = shares[others[other_rows]] = 0
     kept = passages.take((shares[:-1] >= _WRONG) & is_translation[pairs])
     return kept.joined(_one_to_one(ours, theirs, rows, other_rows))
 
 
-def _are_translations(found: Scores, asked: Scores, costs: Scores, beads: Counts) -> Mask:
+def _are_translations(pairs: Indices, count: int, found: Counts, asked: Counts, costs: Scores) -> Mask:
     """For each pair of documents. The better their words agree, the further their lengths may stray."""
-    shares = _share(found, asked, _DOUBT_OF_DOCUMENT)
-    return (shares >= _NO_TRANSLATION) & (costs <= (_MEAN_COST + _COST_FOR_SHARE * (shares - 0.5)) * beads)
+    shares = _share(np.bincount(pairs, found, count), np.bincount(pairs, asked, count), _DOUBT_OF_DOCUMENT)
+    mean_costs = np.bincount(pairs, costs, count) / np.maximum(np.bincount(pairs, minlength=count), 1)
+    return (shares >= _NO_TRANSLATION) & (mean_costs <= _MEAN_COST + _COST_FOR_SHARE * (shares - 0.5))
 
 
 def _learn(passages: Passages, side: Side, other: Side) -> _Dictionary:
@@ -94,7 +95,7 @@ def _learn(passages: Passages, side: Side, other: Side) -> _Dictionary:
     )
 
 
-def _likeliest(stems: Indices, other_stems: Indices, counts: Scores, frequencies: Counts) -> Indices:
+def _likeliest(stems: Indices, other_stems: Indices, counts: Floats, frequencies: Counts) -> Indices:
     links = np.flatnonzero(counts >= np.maximum(_LEAST_SHARE * frequencies, _LEAST_LINKS)[stems])
     links = links[np.argsort(counts[links], kind="stable")]
     entries = np.full(len(frequencies), _NO_ENTRY, np.int32)
@@ -106,6 +107,12 @@ def _share(found: Counts | Scores, asked: Counts | Scores, doubt: int = _DOUBT_O
     return (found + doubt / 2) / (asked + doubt)
 
 
+def _define(sentences: Sentences, side: Side) -> Mask:
+    """Which hold a definition. Each language may list those in its own alphabetical order."""
+    tokens = np.sort(side.definition_tokens)
+    return np.searchsorted(tokens, sentences.stops) > np.searchsorted(tokens, sentences.firsts)
+
+
 def _bead_of_each(sentences: Sentences, firsts: Indices, stops: Indices) -> Counts:
     beads = np.full(len(sentences.firsts), -1)
     beads[spread(firsts, stops - firsts)] = np.repeat(np.arange(len(firsts)), stops - firsts)
@@ -114,8 +121,8 @@ def _bead_of_each(sentences: Sentences, firsts: Indices, stops: Indices) -> Coun
 
 def _moved(
     ours: Sentences, theirs: Sentences, rows: Counts, other_rows: Counts, dictionary: _Dictionary
-) -> tuple[Counts, Counts]:
-    """Among the sentences that are left over, those that are each other's best match."""
+) -> tuple[Counts, Counts, Scores]:
+    """Among the sentences that are left over, those that are each other's best match, and how good."""
     pairs, other_pairs = ours.pairs[rows], theirs.pairs[other_rows]
     starts, ends = (np.searchsorted(other_pairs, pairs, at) for at in ("left", "right"))
     counts = np.minimum(ends - starts, _NEAREST)
@@ -128,9 +135,9 @@ def _moved(
     shares = _share(*dictionary.support(_one_to_one(ours, theirs, rows, other_rows)))
     order = np.flatnonzero(shares > _MOVED)
     order = order[np.argsort(-shares[order], kind="stable")]
-    bests = (np.unique(own[order], return_index=True)[1] for own in (rows, other_rows))
-    mutual = order[np.intersect1d(*bests)]
-    return rows[mutual], other_rows[mutual]
+    own, others = (np.unique(one[order], return_index=True)[1] for one in (rows, other_rows))
+    mutual = order[np.intersect1d(own, others)]
+    return rows[mutual], other_rows[mutual], shares[mutual]
 
 
 def _one_to_one(ours: Sentences, theirs: Sentences, rows: Counts, other_rows: Counts) -> Passages:

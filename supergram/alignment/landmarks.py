@@ -17,7 +17,7 @@ _FEWEST_FOR_RATIO = 10
 
 
 def guides(ours: Sentences, theirs: Sentences) -> tuple[Indices, Indices, Scores]:
-    """For each of our sentences, the first and last of theirs that it may meet. And each pair's ratio of lengths."""
+    """The first and last of their sentences that each of ours may meet, and each pair's ratio of lengths."""
     (keys, rows), (other_keys, other_rows) = _unique(ours), _unique(theirs)
     _, own, others = np.intersect1d(keys, other_keys, assume_unique=True, return_indices=True)
     order = np.argsort(rows[own])

@@ -46,17 +46,17 @@ def pairs_with(language: str, segments: Iterable[Segment], wanted: str | None) -
             works[work].add(version)
     stated = Counter(one.language for versions in works.values() for one in versions if one.is_source)
     by_size = sorted(words, key=lambda code: (-stated[code], code != DEFAULT_SOURCE, -words[code], code))
-    pairs = defaultdict(list)
+    pairs: dict[str, list[Pair]] = defaultdict(list)
     for work, versions in works.items():
         present = {one.language for one in versions}
         if language in present and len(present) > 1 and (not wanted or wanted in present):
             source = wanted or next(code for code in by_size if code in present)
             if source != language:
-                sides = (
+                ours, theirs = (
                     sorted(one.document for one in versions if one.language == code)
                     for code in (source, language)
                 )
-                pairs[source] += _matched(*sides, source, language, is_memory=work.startswith(SOURCE))
+                pairs[source] += _matched(ours, theirs, source, language, is_memory=work.startswith(SOURCE))
     return {source: sorted(own) for source, own in sorted(pairs.items()) if own}
 
 

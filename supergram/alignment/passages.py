@@ -21,7 +21,7 @@ class Passages(NamedTuple):
     other_firsts: Indices
     other_stops: Indices
 
-    def take(self, rows: Counts | Mask | slice) -> "Passages":
+    def take(self, rows: Counts | Indices | Mask) -> "Passages":
         return Passages(*(column[rows] for column in self))
 
     def joined(self, *others: "Passages") -> "Passages":

@@ -34,7 +34,7 @@ class Signals(NamedTuple):
     unlike_joints: Mask  # Only one has "and" or "or" in it.
 
 
-_WEIGHTS = (0.7, 0.65, 2.0, 0.5, 2.6, 0.4, -1.5, 0.95, -1.2)
+_WEIGHTS = np.array([0.7, 0.65, 2.0, 0.5, 2.6, 0.4, -1.5, 0.95, -1.2])
 
 
 def scores_of(
@@ -70,7 +70,7 @@ def scores_of(
         _holds(candidates, other, list(map(are_nouns, other.segments))) == is_noun,
         _holds(candidates, other, joints) != has_joint.to_numpy()[terms],
     )
-    odds = np.exp(sum(weight * signal for weight, signal in zip(_WEIGHTS, signals, strict=True)))
+    odds = np.exp((np.array(signals) * _WEIGHTS[:, None]).sum(axis=0))
     odds /= np.bincount(terms, odds)[terms]
     trust = np.sqrt(shares.mean(axis=1) * np.maximum(signals.dice, signals.exclusive) ** 0.5)
     return odds * np.bincount(terms, odds * trust)[terms]

@@ -51,15 +51,9 @@ def sentences_of(side: Side, is_wanted: Mask) -> Sentences:
     np.bitwise_or.at(anchors, owners, np.uint64(1) << (keys >> np.uint64(58)))
     np.add.at(signatures, owners, keys)
     lengths = np.add.reduceat(side.lengths.take(side.forms), firsts)
-    columns = (
-        firsts,
-        stops,
-        lengths.astype(np.int32),
-        side.flags[firsts] & STARTS_LINE > 0,
-        anchors,
-        signatures,
-    )
-    return Sentences(bounds_of(counts), *(column[rows] for column in columns))
+    starts_line = side.flags[firsts[rows]] & STARTS_LINE > 0
+    spans = firsts[rows], stops[rows], lengths[rows].astype(np.int32)
+    return Sentences(bounds_of(counts), *spans, starts_line, anchors[rows], signatures[rows])
 
 
 def _first_tokens(side: Side) -> Indices:

@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 from supergram.arrays.ranges import bounds_of, spread
 from supergram.arrays.strings import hash_strings, take_strings
 from supergram.arrays.types import Counts, Indices, Keys, Mask
+from supergram.corpus.clues import Defined
 from supergram.corpus.segment import Segment
 from supergram.counting.roles import BREAK, CONTENT, STOP, roles_of
 from supergram.language.tokens.scanner import AFTER_SPACE, STARTS_SENTENCE
@@ -95,6 +96,18 @@ class Side:
         keys = hash_strings(pc.utf8_slice_codeunits(self.singulars, 0, _STEM_LETTERS))
         _, firsts, numbers = np.unique(keys, return_index=True, return_inverse=True)
         return firsts, numbers.astype(np.int32)
+
+    @cached_property
+    def defined(self) -> Defined:
+        _, starts, terms, translations = zip(*(one.defined for one in self.segments), strict=True)
+        parts = [one.defined.parts + at for one, at in zip(self.segments, self.part_bases, strict=False)]
+        texts = pa.concat_arrays(terms), pa.concat_arrays(translations)
+        return Defined(np.concatenate(parts), np.concatenate(starts), *texts)
+
+    @cached_property
+    def definition_tokens(self) -> Indices:
+        """The first of each."""
+        return self.tokens_at(self.defined.parts, self.defined.starts)
 
     def starts(self, tokens: Indices) -> Counts:
         """In the characters of their documents."""

@@ -8,7 +8,6 @@ from supergram.alignment.passages import Passages
 from supergram.alignment.side import Side
 from supergram.arrays.keys import ABSENT, KeyIndex
 from supergram.arrays.types import Counts, Indices, Keys, Mask
-from supergram.corpus.clues import Defined
 from supergram.corpus.segment import tokenize
 from supergram.methods.term_keys import term_keys
 
@@ -22,12 +21,12 @@ def keys_of_terms(terms: pa.StringArray, language: str) -> Keys:
 
 def stated_pairs(passages: Passages, side: Side, other: Side) -> tuple[pa.StringArray, pa.StringArray]:
     """A term in brackets after a definition, if the other side defines it. Else two aligned definitions."""
-    ours, theirs = _defined(side), _defined(other)
+    ours, theirs = side.defined, other.defined
     their_keys = KeyIndex(keys_of_terms(theirs.terms, other.language))
     is_bracketed = their_keys.find(keys_of_terms(ours.translations, other.language)) != ABSENT
     # Where a definition has several names, the brackets do not say which is meant.
     is_bracketed &= np.diff(ours.starts, prepend=-1) != 0
-    own, others = _aligned(*_places(ours, passages, side), *_places(theirs, passages.flipped(), other))
+    own, others = _aligned(*_places(passages, side), *_places(passages.flipped(), other))
     lengths = [pc.utf8_length(one.terms).to_numpy()[rows] for one, rows in ((ours, own), (theirs, others))]
     is_kept = ~is_bracketed[own] & (np.maximum(*lengths) <= _LONGER * np.minimum(*lengths) + _SLACK)
     terms = [ours.terms.filter(is_bracketed), ours.terms.take(own[is_kept])]
@@ -35,20 +34,9 @@ def stated_pairs(passages: Passages, side: Side, other: Side) -> tuple[pa.String
     return pa.concat_arrays(terms), pa.concat_arrays(translations)
 
 
-def _defined(side: Side) -> Defined:
-    own = [
-        one.defined._replace(parts=one.defined.parts + at)
-        for one, at in zip(side.segments, side.part_bases, strict=False)
-    ]
-    parts, starts, terms, translations = zip(*own, strict=True)
-    return Defined(
-        np.concatenate(parts), np.concatenate(starts), pa.concat_arrays(terms), pa.concat_arrays(translations)
-    )
-
-
-def _places(defined: Defined, passages: Passages, side: Side) -> tuple[Indices, Mask]:
+def _places(passages: Passages, side: Side) -> tuple[Indices, Mask]:
     """Each definition's passage or -1, and whether it opens that."""
-    tokens = side.tokens_at(defined.parts, defined.starts) if len(defined.parts) else defined.parts
+    tokens = side.definition_tokens
     owners = passages.at(tokens)
     return owners, tokens - passages.firsts[owners] <= _LABEL_TOKENS
 

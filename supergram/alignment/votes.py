@@ -70,13 +70,13 @@ def votes_of(
         own = np.flatnonzero((places[owners] >= 0) & (ends > starts))
         tops = words.firsts[owners[own]]
         projected = _project(
-            places[owners[own]], starts[own] - tops, ends[own] - tops, model.passages.other_firsts, model.widths,
-            model.cell_bounds, model.shares(), other.goes_on, listed_bounds, listed_ends,
+            places[owners[own]], starts[own] - tops, ends[own] - tops, model.passages.other_firsts,
+            model.widths, model.cell_bounds, model.shares(), other.goes_on, listed_bounds, listed_ends,
         )  # fmt: skip
         firsts[own], lasts[own], weights[own] = (column.reshape(-1, KINDS) for column in projected)
-    rows, kinds = np.nonzero(is_cast := weights > 0)
+    cast, kinds = np.nonzero(is_cast := weights > 0)
     tokens = other.words[firsts[is_cast]], other.words[lasts[is_cast]] + 1
-    return Votes(voters.rows[rows], kinds.astype(np.int32), *tokens, weights[is_cast])
+    return Votes(voters.rows[cast], kinds.astype(np.int32), *tokens, weights[is_cast])
 
 
 def _bundles(words: Passages) -> Iterator[Indices]:
@@ -128,7 +128,7 @@ def _best_term(
     best, start, stop = 0.0, 0, 0
     for left in range(width):
         for term in range(bounds[first + left], bounds[first + left + 1]):
-            right = min(np.int64(ends[term]) - first, width)
+            right = min(ends[term] - first, width)
             gain = sums[right] - sums[left] - _LISTED_TOLL * (right - left)
             if gain > best:
                 best, start, stop = gain, left, right
@@ -157,7 +157,7 @@ def _project(
     needs, sums = np.zeros(MOST_WORDS, np.float32), np.zeros(MOST_WORDS + 1, np.float32)
     for one in range(len(passages)):
         passage = passages[one]
-        first, width = np.int64(other_firsts[passage]), np.int64(widths[passage])
+        first, width = np.int64(other_firsts[passage]).item(), np.int64(widths[passage]).item()
         cells = shares[2 * cell_bounds[passage] : 2 * cell_bounds[passage + 1]]
         for column in range(width if not one or passage != passages[one - 1] else 0):
             needs[column] = 0

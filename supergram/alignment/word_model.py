@@ -40,9 +40,12 @@ class WordModel:
         stems = side.stems[spread(passages.firsts, self.heights)]
         order = np.argsort(stems, kind="stable")
         widths = np.repeat(self.widths, self.heights)
-        rows = (stems, bounds_of(widths)[:-1], np.repeat(passages.other_firsts, self.heights), widths)
+        first_cells, other_firsts = (
+            bounds_of(widths)[order],
+            np.repeat(passages.other_firsts, self.heights)[order],
+        )
         self._cells, self.stems, self.other_stems = _number_links(
-            *(column[order] for column in rows), other.stems, len(other.cognates), int(self.cell_bounds[-1])
+            stems[order], first_cells, other_firsts, widths[order], other.stems, len(other.cognates)
         )
         self._sizes = len(side.cognates), len(other.cognates)
         self._prior = (side.cognates[self.stems] == other.cognates[self.other_stems]) * np.float32(_COGNATE)
@@ -71,9 +74,9 @@ def _number_links(
     widths: Indices,
     other_stems: Indices,
     other_stem_count: int,
-    cell_count: int,
 ) -> tuple[Indices, Indices, Indices]:
     """Each cell's link, and each link's stems. The rows come by stem, so an array does for a hash table."""
+    cell_count = widths.sum()
     cells, ours, theirs = (
         np.empty(cell_count, np.int32),
         np.empty(cell_count, np.int32),
@@ -176,7 +179,7 @@ def _expect(
     )
     first = 0
     for passage in range(len(heights)):
-        height, width = np.int64(heights[passage]), np.int64(widths[passage])
+        height, width = np.int64(heights[passage]).item(), np.int64(widths[passage]).item()
         for row in range(height):
             for column in range(width):
                 link = np.uint64(2 * cells[np.uint64(first + row * width + column)])

@@ -5,17 +5,17 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from supergram.arrays.types import Counts, Indices
+from supergram.arrays.types import Counts, Indices, Mask
 
 
-def bounds_of(lengths: Counts | Indices) -> Indices:
+def bounds_of(lengths: Counts | Indices | Mask) -> Indices:
     """Where each row starts, followed by where the last ends."""
     bounds = np.zeros(len(lengths) + 1, np.int32)
     np.cumsum(lengths, out=bounds[1:])
     return bounds
 
 
-def spread(starts: Indices, lengths: Counts | Indices) -> Indices:
+def spread(starts: Counts | Indices, lengths: Counts | Indices) -> Indices:
     """Each range `start, start + 1, ...` of the given length, one after another."""
     bounds = bounds_of(lengths)
     return np.repeat(starts - bounds[:-1], lengths) + np.arange(bounds[-1], dtype=np.int32)

@@ -32,6 +32,9 @@ class Defined(NamedTuple):
     translations: pa.StringArray = _NO_TEXTS
 
 
+NO_WORKS, NONE_DEFINED = Works(), Defined()
+
+
 def translations_in(batch: pa.Table) -> dict[int, Translation]:
     """By row. Only a structure without tags can be a memory's, and the others are slow to parse."""
     rows = pc.indices_nonzero(pc.starts_with(batch["structure"], '{"tags":[]')).to_pylist()

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 
 from supergram.arrays.kernel import kernel
 from supergram.arrays.types import Bytes, Counts, Indices, Keys
-from supergram.corpus.clues import Defined, Works
+from supergram.corpus.clues import NO_WORKS, NONE_DEFINED, Defined, Works
 from supergram.language.detection import LEAST_QUOTED_WORDS
 from supergram.language.tokens.contractions import split_contractions
 from supergram.language.tokens.scanner import STARTS_LINE, Tokens, count_words, scan
@@ -84,8 +84,8 @@ class Segment:
     marks: Marks = NO_MARKS
     view: View = NO_VIEW
     reference: int = 0
-    works: Works = Works()
-    defined: Defined = Defined()
+    works: Works = NO_WORKS
+    defined: Defined = NONE_DEFINED
 
     @property
     def size(self) -> Size:

@@ -4,7 +4,6 @@ import re
 import threading
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 import pyarrow as pa
@@ -13,6 +12,7 @@ from supergram.arrays.types import Counts, Mask
 from supergram.corpus.batches import owner_of
 from supergram.corpus.clues import translations_in, works_of
 from supergram.corpus.segment import Marks, Segment, segment_of
+from supergram.language.detection.letter_model import name_of_code
 from supergram.language.detection.passages import UNDETERMINED, all_in, detect, foreign_name
 from supergram.language.tokens.scanner import Tokens, count_words, scan
 from supergram.model.rejection import Rejection
@@ -83,7 +83,11 @@ def tokenize_batch(
         return segments, tables
     # A piece of a long text stays, so that the text remains whole.
     is_kept = is_counted | bool(owner_of(batch))
-    name_of = partial(foreign_name, detection.passages[UNDETERMINED], written)
+
+    def name_of(row: int) -> str:
+        foreign = detection.passages[UNDETERMINED]
+        return name_of_code(stated[row]) if row in stated else foreign_name(foreign, written, row)
+
     tables["rejected"] = rejected_table(_rejections(documents, detection.unsupported_words, is_kept, name_of))
     if not is_kept.all():
         # Kept as well, so that an update with --stop-words can count them without their files.

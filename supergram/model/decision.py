@@ -19,7 +19,16 @@ class Decision(NamedTuple):
     reviewer: str = ""
     time: datetime | None = None
     key: str = ""
+    equivalents: str = ""  # that the reviewer accepted, as in "fr: silo | de: Speicher"
+    not_equivalents: str = ""
+    concept: int = 0  # In a term base, the terms of one entry or row share a number.
 
     @property
     def spelling(self) -> str:
         return self.headword or self.term
+
+
+def pairs_in(cell: str) -> list[tuple[str, str]]:
+    """The language and the term of each of a reviewer's equivalents. Either is empty where it is missing."""
+    pairs = (item.partition(":") for item in cell.split("|") if item.strip())
+    return [(code.strip().lower(), " ".join(term.split())) for code, _, term in pairs]

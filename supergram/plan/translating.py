@@ -1,4 +1,4 @@
-"""The last step, for a corpus in several languages. A worker takes one language and pairs it with its source."""
+"""The last step, for a corpus in several languages. A worker pairs one language with its source."""
 
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple

@@ -3,7 +3,7 @@
 import re
 from datetime import UTC, datetime
 
-from supergram.model.decision import ACCEPTED, DEPRECATED, REJECTED, UNDECIDED, Decision
+from supergram.model.decision import ACCEPTED, DEPRECATED, REJECTED, UNDECIDED, Decision, pairs_in
 from supergram.model.errors import UnreadableError
 
 _DECISIONS = {word: word for word in (ACCEPTED, REJECTED, DEPRECATED, UNDECIDED)} | {"approved": ACCEPTED}
@@ -17,8 +17,10 @@ _FORMULA_GUARD = re.compile("^'(?='*[=+@-])")
 def decision_in(cells: dict[str, str], number: int) -> Decision:
     """`cells` are by heading. The term and its language are left to fill in."""
     if "decision" not in cells:
+        is_out = any(is_deprecated(cells.get(name, "")) for name in _STATUS_HEADS)
+        definition = _FORMULA_GUARD.sub("", cells.get("definition", ""))
         return Decision(
-            "", None, DEPRECATED if any(is_deprecated(cells.get(n, "")) for n in _STATUS_HEADS) else None
+            "", None, DEPRECATED if is_out else None, unguarded(cells.get("use_instead", "")), "", definition
         )
     if (word := cells["decision"]).lower() not in _DECISIONS:
         raise UnreadableError(
@@ -29,9 +31,21 @@ def decision_in(cells: dict[str, str], number: int) -> Decision:
     )
     definition, note = (_FORMULA_GUARD.sub("", cells.get(name, "")) for name in ("definition", "note"))
     time = _time(cells["time"], number) if cells.get("time") else None
-    return Decision(
+    said = Decision(
         "", None, _DECISIONS[word.lower()], use_instead, headword, definition, note, reviewer, time
     )
+    return said._replace(
+        equivalents=_pairs(cells.get("equivalents", ""), number),
+        not_equivalents=_pairs(cells.get("not_equivalents", ""), number),
+    )
+
+
+def _pairs(cell: str, number: int) -> str:
+    if not all(re.fullmatch("[a-z]{2,3}", code) and term for code, term in pairs_in(cell)):
+        raise UnreadableError(
+            f"row {number} has the equivalents `{cell}`. Write them as `fr: silo | de: Speicher`."
+        )
+    return cell
 
 
 def is_deprecated(status: str) -> bool:

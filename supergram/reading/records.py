@@ -121,7 +121,7 @@ def _below(
 
 
 def _find_header(rows: Iterator[tuple[int, Row] | Rejection], fields: Fields) -> Row:
-    """The first row that names the text field or the languages or, for the error message, the first of the widest."""
+    """The first row that is one or, for the error message, the first of the widest."""
     widest: Row = []
     for item in islice(rows, ROWS_ABOVE_HEADER):
         row = [] if isinstance(item, Rejection) else item[1]

@@ -26,6 +26,8 @@ _TERM_HEADS = {"term", "terms", "t_term"}
 _LANGUAGE_HEADS = {"language", "lang", "l_code"}
 _OTHER_HEADS = re.compile("(.* )?terms?( .*)?|id|name|label|definition|notes?|decision|frequency|score")
 
+_FLAGS = ("yes", "no", "true", "false", "y", "n", "x", "0", "1")
+
 _Row = tuple[int, list[str]]
 
 
@@ -68,10 +70,11 @@ def _rows(stream: BufferedReader, path: str) -> Iterator[Decision]:
     return _table_terms(enumerate((line.split("\t") for line in decode_lines(stream)), 1))
 
 
-def _tbx_term(term: str, code: str, status: str) -> Decision:
+def _tbx_term(term: str, code: str, status: str, definition: str, concept: int) -> Decision:
     if not is_language_code(code):
         raise UnreadableError(f"`{term}` has the language `{code}`. Export it with codes, such as `en`.")
-    return Decision(term, primary_language(code), DEPRECATED if is_deprecated(status) else None)
+    decision = DEPRECATED if is_deprecated(status) else None
+    return Decision(term, primary_language(code), decision, definition=definition, concept=concept)
 
 
 def _workbook_terms(stream: BufferedReader) -> Iterator[Decision]:
@@ -81,8 +84,10 @@ def _workbook_terms(stream: BufferedReader) -> Iterator[Decision]:
     except (zipfile.BadZipFile, zlib.error, KeyError, SyntaxError, ValueError) as error:
         raise UnreadableError("it is damaged, or not an XLSX workbook. Save it again as XLSX.") from error
     heads = [(table, head) for table in tables if (head := list(islice(_filled(table), _HEAD_ROWS)))]
+    above = 0  # Concepts are numbered through all sheets.
     for table, _ in [pair for pair in heads if _header_place(pair[1]) is not None] or heads[:1]:
-        yield from _table_terms(table)
+        yield from (row._replace(concept=row.concept and row.concept + above) for row in _table_terms(table))
+        above += len(table)
 
 
 def _table_terms(table: Iterable[NumberedRow | Rejection]) -> Iterator[Decision]:
@@ -113,9 +118,24 @@ def _headed_terms(header: list[str], rows: Iterable[_Row]) -> Iterator[Decision]
             own = primary_language(_at(cells, language))
             if own and not is_language_code(own):
                 raise UnreadableError(f"row {number} has the language `{own}`. Write a code, such as `en`.")
-            said = decision_in(dict(zip(names, chain(cells, repeat("")), strict=False)), number)
-            for at, code in columns.items():
-                yield said._replace(term=unguarded(_at(cells, at)), language=code or own)
+            by_name = dict(zip(names, chain(cells, repeat("")), strict=False))
+            said = decision_in(by_name, number)._replace(concept=0 if "decision" in names else number)
+            for place, (at, code) in enumerate(columns.items()):
+                term = said._replace(term=unguarded(_at(cells, at)), language=code or own)
+                # The plain columns of a row are about its own language, or else its first.
+                is_own = code in (None, own) if own else not place
+                if term.term and "decision" not in names:
+                    yield from _with_companions(term, by_name, "" if is_own else f" ({code})")
+                else:
+                    yield term
+
+
+def _with_companions(term: Decision, cells: dict[str, str], suffix: str) -> Iterator[Decision]:
+    """What `export` wrote has each term's definition, and the forms that are deprecated for it."""
+    yield term._replace(definition=unguarded(cells.get(f"definition{suffix}", "")))
+    for form in filter(None, map(unguarded, cells.get(f"deprecated{suffix}", "").split(";"))):
+        if form.lower() not in _FLAGS:
+            yield term._replace(term=form, decision=DEPRECATED, use_instead=term.term, definition="")
 
 
 def _header_place(head: list[_Row]) -> int | None:

@@ -96,9 +96,14 @@ class Tables:
         earliest = pa.scalar(moment if moment.tzinfo else moment.replace(tzinfo=UTC), times.type)
         return self.changes.filter(pc.greater_equal(times, earliest))
 
-    def largest_language_first(self, rows: pa.Table) -> pa.Table:
-        """Within a language, the rows keep their order."""
-        languages = self.lists.sort_by([("words", "descending")])["language"].unique()
+    @cached_property
+    def source_languages(self) -> set[str]:
+        return set(self.columns("equivalents", ["language"])["language"].unique().to_pylist())
+
+    def main_language_first(self, rows: pa.Table) -> pa.Table:
+        """The source of the equivalents, or else the largest. Within one, the rows keep their order."""
+        by_size = self.lists.sort_by([("words", "descending")])["language"].unique().to_pylist()
+        languages = pa.array(sorted(by_size, key=lambda code: code not in self.source_languages), pa.string())
         return rows.take(pc.sort_indices(pc.index_in(rows["language"], languages)))
 
     def table(self, name: str) -> pa.Table:

@@ -8,6 +8,7 @@ from supergram.reading.own_output import is_own_output
 from supergram.reading.term_lists import read_term_list
 from tests.browser.page import Page
 from tests.conftest import SAMPLE
+from tests.test_equivalents import EN, FR, exported_pairs
 from tests.test_report import DEFINED, MARKUP, TEXTS
 
 
@@ -114,3 +115,23 @@ def test_a_page_without_contexts_is_reviewed_as_any_other(page):
     assert is_own_output(file.read_bytes())
     page.find("#show-overview").click()
     page.wait(lambda: page.texts(".cloud .defined") == ["harbour levy"])
+
+
+def test_equivalents_are_shown_side_by_side_and_can_be_judged(page, tmp_path):
+    result = supergram.extract([supergram.Document(EN, "a.en"), supergram.Document(FR, "a.fr")])
+    page.open(result)
+    page.search("seed bank")
+    assert page.texts(".translation mark")[:2] == ["seed bank", "banque de semences"]
+    page.click("Right")
+    page.shows(".translation .approved", "approved")
+    page.search("water pump")
+    page.click("Correct")
+    page.find("#corrector input").clear()
+    page.find("#corrector input").send_keys("motopompe\n")
+    page.shows(".translation .rejected", "rejected")
+    page.open()
+    decisions = page.download()
+    assert sorted(exported_pairs(result, tmp_path / "a.csv", decisions=decisions)) == [
+        ("seed bank", "banque de semences"),
+        ("water pump", "motopompe"),
+    ]

@@ -40,8 +40,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> None:
     from pipeline.cli.opening import open_out
-    from supergram.reading.term_lists import ListedTerm, read_term_list
+    from supergram.reading.term_lists import ListedTerm, read_list_rows, read_term_list
     from supergram.termbase.evaluation.metrics import evaluate
+    from supergram.termbase.evaluation.pairs import evaluate_pairs
     from supergram.termbase.evaluation.plot import plot_format, save_plot
 
     if options.plot is not None:
@@ -68,7 +69,18 @@ def run(options: argparse.Namespace) -> None:
     evaluation = evaluate(_one_list(result, language, options.document), gold, options.band)
     if options.plot is not None:
         save_plot(evaluation, options.plot)
-    print(json.dumps(evaluation.as_dict()) if options.json else _report(evaluation))
+    has_pairs = options.gold and result.run["totals"]["equivalents"]
+    pairs = evaluate_pairs(result.equivalents, read_list_rows(options.gold)) if has_pairs else []
+    if options.json:
+        print(
+            json.dumps(
+                evaluation.as_dict() | ({"equivalents": [one._asdict() for one in pairs]} if pairs else {})
+            )
+        )
+    else:
+        print(
+            _report(evaluation) + (f"\n\nEquivalents:\n{columns(pairs[0]._fields, pairs)}" if pairs else "")
+        )
 
 
 def _language(result: "Result", options: argparse.Namespace, in_gold: set[str]) -> str:

@@ -17,7 +17,10 @@ _LOADING = threading.Lock()
 
 def name_of_foreign(words: Sequence[str], supported: Sequence[str]) -> str:
     """The likeliest of the languages that Supergram lacks."""
-    code = next(code for code in _ranking(words) if code not in supported)
+    return name_of_code(next(code for code in _ranking(words) if code not in supported))
+
+
+def name_of_code(code: str) -> str:
     names = (row[1] for row in table("", "names.tsv") if row[0] == code)
     return next(names, f"the language with the code {code}")
 

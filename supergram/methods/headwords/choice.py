@@ -57,7 +57,7 @@ def with_headwords(listing: pa.Table, spelled: Spelled, defined: pa.Table) -> pa
 def dictionary_forms(
     texts: pa.StringArray, phrases: Indices, counts: dict[str, Counts], language: str
 ) -> pa.StringArray:
-    """For phrases that are no listed terms. Each text is a form of one, with the counts of `CountVariants`."""
+    """For phrases that are no listed terms. Each text is a form of one, with counts as in `CountVariants`."""
     variants = Tally(np.arange(len(texts), dtype=np.uint64), counts, {"row": phrases})
     best, others, form_counts = choose_forms(texts, variants)
     if not len(best) or not grammar(language, "head_word"):

@@ -78,7 +78,8 @@ def streamed_elements(stream: BinaryIO, names: tuple[str, ...]) -> Iterator[Elem
         except etree.XMLSyntaxError as error:
             fault = _refusal(error.code, error.msg, error.lineno)
         check_size(since_last := since_last + len(markup))
-        for _, element in parser.read_events():
+        # What is left open at the end of a file that was cut short is not whole.
+        for _, element in parser.read_events() if markup or not fault else ():
             yield element
             since_last = 0
             element.clear()

@@ -13,7 +13,7 @@ from supergram.arrays.types import Mask
 from supergram.language.tokens.normal_forms import comparable
 from supergram.methods.decisions import Path, decision_rows, keys_of_terms, merged
 from supergram.methods.term_columns import columns_of
-from supergram.model.decision import ACCEPTED, DEPRECATED, Decision
+from supergram.model.decision import ACCEPTED, DEPRECATED, Decision, pairs_in
 from supergram.store.ordering import every_form
 from supergram.store.tables import Tables
 from supergram.termbase.exports.entries import Entry
@@ -27,7 +27,7 @@ Place = tuple[str, str | None, int]  # Of a row of `terms`: its language, its do
 class Approval:
     def __init__(self, result: Tables, paths: Path | Iterable[Path]) -> None:
         self._terms = result.terms
-        self._languages = result.largest_language_first(result.lists)["language"].unique().to_pylist()
+        self._languages = result.main_language_first(result.lists)["language"].unique().to_pylist()
         rows = decision_rows(paths)
         unplaced = [row for _, row in rows if not row.language]
         found = {
@@ -43,6 +43,7 @@ class Approval:
             for code in ([row.language] if row.language else next(codes))
         ]
         self._decisions = merged(placed, result.run["settings"]["method"])
+        self._decisions += _implied_by_pairs(self._decisions)
         accepted = [one for one in self._decisions if one.decision == ACCEPTED]
         self._accepted = dict(zip(accepted, self._places(accepted), strict=True))
 
@@ -152,6 +153,22 @@ class Approval:
                     best = sorted(by_key[keys[at]], key=lambda pair: pair[0] != comparable(decision.term))
                     places[at] = list({place[1]: place for _, place in reversed(best)}.values())
         return places
+
+
+def _implied_by_pairs(decisions: list[Decision]) -> list[Decision]:
+    """To accept an equivalent approves it, unless it has a decision of its own."""
+    implied = [
+        Decision(term, code, ACCEPTED, reviewer=one.reviewer, time=one.time)
+        for one in decisions
+        if one.decision == ACCEPTED
+        for code, term in pairs_in(one.equivalents)
+    ]
+    new = {
+        (one.language, key): one._replace(key=key)
+        for one, key in zip(implied, keys_of_terms(implied), strict=True)
+    }
+    decided = {(one.language, one.key) for one in decisions if one.decision}
+    return [one for name, one in new.items() if name not in decided]
 
 
 def _places_of(terms: pa.Table) -> Iterable[Place]:

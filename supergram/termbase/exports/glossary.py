@@ -12,6 +12,7 @@ from supergram.termbase.exports.approval import Approval
 from supergram.termbase.exports.concepts import Concept, concepts_of
 from supergram.termbase.exports.contexts import Context
 from supergram.termbase.exports.entries import Definition, Entry, entries_of, with_celex
+from supergram.termbase.exports.joining import with_equivalents
 from supergram.termbase.exports.meanings import by_meaning
 from supergram.termbase.exports.selection import Selection
 
@@ -37,7 +38,9 @@ class Glossary:
             entries = approval.apply(entries, selection.among_unseen(result, approval.missing()))
         documents = result.columns("documents", ["document", "celex"]).to_pydict()
         celex = dict(zip(*documents.values(), strict=True))
-        return cls(concepts_of(result, by_meaning(result, entries, _CONTEXT_WIDTH)), celex, subject, client)
+        concepts = concepts_of(result, by_meaning(result, entries, _CONTEXT_WIDTH))
+        adds_unlisted = not (approval or selection.language)
+        return cls(with_equivalents(result, concepts, adds_unlisted=adds_unlisted), celex, subject, client)
 
     @cached_property
     def ids(self) -> list[str]:

@@ -20,6 +20,7 @@ from supergram.termbase.exports.learning_data import learning_signals
 from supergram.termbase.exports.report_definitions import Provision, definitions_by_row, provisions_by_row
 from supergram.termbase.exports.report_documents import documents_of, indexed_terms
 from supergram.termbase.exports.report_summary import changes_of, summary_of
+from supergram.termbase.exports.report_translations import translations_by_row
 
 _TERMS_PER_PACK, _MOST_DOCUMENT_PACKS = 1000, 200
 # These keep a page of 50,000 terms small: three contexts for the first terms, then two, then one.
@@ -36,7 +37,11 @@ def best_terms(result: Tables, count: int) -> pa.Table:
     sizes = [
         words[key] for key in zip(terms["language"].to_pylist(), terms["document"].to_pylist(), strict=True)
     ]
-    return terms.take(np.lexsort((terms["rank"].to_numpy() / sizes, ~terms["accepted"].to_numpy())))
+    # A translator goes through the source language, whose terms bring their equivalents along.
+    is_target = ~pc.is_in(terms["language"], pa.array(result.source_languages, pa.string())).to_numpy()
+    return terms.take(
+        np.lexsort((terms["rank"].to_numpy() / sizes, is_target, ~terms["accepted"].to_numpy()))
+    )
 
 
 def packs_of(
@@ -55,6 +60,7 @@ def packs_of(
     rows, forms = {entry: row for row, entry in enumerate(entries)}, Forms(entries)
     provisions = provisions_by_row(result, rows, forms, places, contexts)
     definitions = definitions_by_row(result, rows, forms, places, provisions)
+    translations = translations_by_row(result, rows, forms, contexts)
     documents, per_pack = holdings.result(), len(names) // _MOST_DOCUMENT_PACKS + 1
     for row, wordings in definitions.items() if documents else ():
         for place in {place for wording in wordings for place, *_ in wording.places}:
@@ -70,6 +76,7 @@ def packs_of(
                 "gender": entries[row].gender,
                 "definitions": contexts and definitions.get(row),
                 "equivalents": provisions.get(row),
+                "translations": translations.get(row),
             }
             for row, own in enumerate(scores, start)
         ]

@@ -19,8 +19,8 @@ from supergram.termbase.exports.report_data import best_terms, packs_of
 _MOST_TERMS = 50_000
 _SCRIPTS = (
     *("dom", "data", "records", "decision_file", "storage", "mirror", "decisions", "loading", "filters"),
-    *("ranking", "list", "definitions", "detail", "editing", "ledger", "abbreviations", "overview"),
-    *("nesting", "navigation", "keys", "app"),
+    *("ranking", "list", "definitions", "translations", "detail", "editing", "ledger", "abbreviations"),
+    *("overview", "nesting", "navigation", "keys", "app"),
 )
 
 

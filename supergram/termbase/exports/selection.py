@@ -61,7 +61,7 @@ class Selection:
         if self.since:
             chosen &= _among(terms, _changed_since(result, self.since))
         chosen |= allowed & _among(terms, _equivalents_of(result, terms.filter(chosen)))
-        return result.largest_language_first(terms.filter(chosen))
+        return result.main_language_first(terms.filter(chosen))
 
     def among_unseen(self, result: Tables, entries: list[Entry]) -> list[Entry]:
         """Of the approved terms that the result lacks. They have no rank, no document and no changes."""
@@ -105,8 +105,14 @@ def _equivalents_of(result: Tables, terms: pa.Table) -> list[tuple[str | None, s
     groups = [
         [(code, row["term"]) for code, row in group.items()] for group in equivalent_definitions(result)
     ]
-    present = {form for forms in _forms(terms) for form in forms} if groups else set()
-    return [
+    pairs = result.equivalents.filter(result.equivalents["accepted"]).to_pylist()
+    present = {form for forms in _forms(terms) for form in forms} if groups or pairs else set()
+    aligned = [
+        (row["other_language"], row["equivalent"])
+        for row in pairs
+        if (row["language"], comparable(row["term"])) in present
+    ]
+    return aligned + [
         form
         for group in groups
         if any((code, comparable(term)) in present for code, term in group)

@@ -5,7 +5,7 @@ from typing import BinaryIO, NamedTuple
 from lxml import etree
 
 from supergram.model.errors import SupergramError
-from supergram.reading.tbx_terms import XML_LANG
+from supergram.reading.markup.parsing import XML_LANG
 from supergram.termbase.exports.entries import Entry
 from supergram.termbase.exports.glossary import Glossary, date_of, status_of, writable
 

@@ -8,7 +8,7 @@ const ISO_TIME = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?) ?(Z|[
 function csvOf(records) {
   // The apostrophe keeps a spreadsheet from running the cell as a formula.
   const cell = (text) => text && `"${text.replace(/^(?='*[=+@-])/, "'").replaceAll('"', '""')}"`;
-  const lines = records.map((record) => COLUMNS.map((name) => cell(record[name])).join(","));
+  const lines = records.map((record) => COLUMNS.map((name) => cell(record[name] ?? "")).join(","));
   return `\ufeff${[COLUMNS.join(","), ...lines].join("\r\n")}\r\n`;
 }
 

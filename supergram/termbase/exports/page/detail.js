@@ -29,6 +29,7 @@ function partsOf(row, details) {
     forms("Stands for", expansions[row]),
     links("Merged into it, or deprecated in its favour", decisions.dependants(row)),
     definitionsOf(row, details),
+    translationsOf(row, details),
     equivalentsOf(details),
     row < data.found && contextsOf(row, details),
     links("Contains", inside),

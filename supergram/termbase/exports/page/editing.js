@@ -78,7 +78,7 @@ function saveEdit(row, form, found) {
     if (!other.decision) edits.push([target, { decision: "accepted" }]);
     edits.push(...decisions.dependants(row).map((own) => [own, { use_instead: change.use_instead }]));
   }
-  if (contentOf(change) !== contentOf(record) || edits.length > 1 || record.rivals.length) decisions.edit(edits);
+  if (contentOf({ ...record, ...change }) !== contentOf(record) || edits.length > 1 || record.rivals.length) decisions.edit(edits);
   afterChange();
   return undefined;
 }

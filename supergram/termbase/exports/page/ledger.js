@@ -50,11 +50,13 @@ function choicesOf(row) {
       `as “${side.headword || side.term}”`,
       side.use_instead && `→ ${side.use_instead}`,
       side.definition && `definition: ${side.definition}`,
+      side.equivalents && `equivalents: ${side.equivalents}`,
+      side.not_equivalents && `not: ${side.not_equivalents}`,
       side.note && `note: ${side.note}`,
       signatureOf(side),
     ];
     return button("button.button.choice", said.filter(Boolean).join(" · "), () => {
-      decisions.edit([[row, Object.fromEntries(["term", "decision", ...EDITS].map((name) => [name, side[name]]))]]);
+      decisions.edit([[row, Object.fromEntries(["term", "decision", ...EDITS].map((name) => [name, side[name] ?? ""]))]]);
       afterChange();
     });
   }));

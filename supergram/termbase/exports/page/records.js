@@ -2,11 +2,15 @@
 // `pending`: no file has it yet. `rivals`: records that disagree with it, where no time says which is later.
 // `overruled`: the stamps of records that the reviewer has seen and replaced, which are no rivals any more.
 
-const COLUMNS = ["term", "language", "decision", "use_instead", "headword", "definition", "note", "reviewer", "time", "key"];
-const EDITS = ["use_instead", "headword", "definition", "note"];
-const BLANK = { ...Object.fromEntries(COLUMNS.map((name) => [name, ""])), pending: 0, overruled: [], rivals: [] };
+const PAIRS = ["equivalents", "not_equivalents"];
+const TERM_COLUMNS = ["term", "language", "decision", "use_instead", "headword", "definition", "note", "reviewer", "time", "key"];
+const COLUMNS = [...TERM_COLUMNS, ...PAIRS];
+const EDITS = ["use_instead", "headword", "definition", "note", ...PAIRS];
+const emptied = (names) => Object.fromEntries(names.map((name) => [name, ""]));
+// Browsers hold records by the order of these fields, and stamps by their text. So what is new comes last.
+const BLANK = { ...emptied(TERM_COLUMNS), pending: 0, overruled: [], rivals: [], ...emptied(PAIRS) };
 
-const contentOf = (record) => [record.decision, ...EDITS.map((name) => record[name])].join("|");
+const contentOf = (record) => [record.decision, ...EDITS.map((name) => record[name])].join("|").replace(/\|\|$/, "");
 const stampOf = (record) => record.time + contentOf(record);
 const isBlank = (record) => !record.decision && !EDITS.some((name) => record[name]) && !record.rivals.length;
 

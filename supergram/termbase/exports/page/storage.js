@@ -45,7 +45,7 @@ const storage = {
   },
 
   packed(record) {
-    const values = FIELDS.map((name) => (record[name].length === 0 ? 0 : record[name]));
+    const values = FIELDS.map((name) => (record[name]?.length === 0 ? 0 : record[name] ?? 0));
     return values.slice(0, values.findLastIndex(Boolean) + 1);
   },
 
