@@ -11,8 +11,8 @@ from benchmarks.commands import extract_command
 from benchmarks.measure import Cost, measure
 
 _EFLOMAL = (
-    "import sys, eflomal;"
-    "eflomal.Aligner().align(open(sys.argv[1]), open(sys.argv[2]), sys.argv[1] + '.fwd', sys.argv[1] + '.rev')"
+    "import sys, eflomal; ours, theirs = sys.argv[1:];"
+    "eflomal.Aligner().align(open(ours), open(theirs), ours + '.forward', ours + '.reverse')"
 )
 
 

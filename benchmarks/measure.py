@@ -23,7 +23,9 @@ class Cost:
     """The peak resident memory of the largest single process, not the sum of all."""
 
 
-def measure(command: Sequence[str], *, environment: Mapping[str, str] | None = None) -> Cost:
+def measure(
+    command: Sequence[str], *, environment: Mapping[str, str] | None = None, statuses: Sequence[int] = (0,)
+) -> Cost:
     """Run `command` in the checkout, with `environment` added to ours. Exit with its output if it fails.
 
     Linux starts a child's peak memory at its parent's, so the calling process must stay small.
@@ -42,7 +44,7 @@ def measure(command: Sequence[str], *, environment: Mapping[str, str] | None = N
             _, status, usage = os.wait4(child.pid, 0)
             wall_seconds = time.perf_counter() - started
             child.returncode = os.waitstatus_to_exitcode(status)
-        if child.returncode != 0:
+        if child.returncode not in statuses:
             output.seek(0)
             said = output.read().decode(errors="replace").rstrip()
             raise SystemExit(f"{shlex.join(command)} ended with status {child.returncode}:\n{said}")

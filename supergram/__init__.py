@@ -9,17 +9,19 @@ if TYPE_CHECKING:
     from supergram.model.errors import SupergramError
     from supergram.reading.document import Document
     from supergram.reading.local_corpus import read
+    from supergram.termbase.checking.linter import check
     from supergram.termbase.extraction import extract
     from supergram.termbase.result import Result, load
 
 __version__ = VERSION
-__all__ = ["Document", "Result", "SupergramError", "extract", "load", "read"]
+__all__ = ["Document", "Result", "SupergramError", "check", "extract", "load", "read"]
 
 # Imported on first use, so that `supergram --help` and `show` never wait for numba.
 _HOMES = {
     "Document": "reading.document",
     "Result": "termbase.result",
     "SupergramError": "model.errors",
+    "check": "termbase.checking.linter",
     "extract": "termbase.extraction",
     "load": "termbase.result",
     "read": "reading.local_corpus",

@@ -12,7 +12,7 @@ from lxml import etree
 
 import supergram
 from supergram import Document
-from supergram.alignment import landmarks, word_model
+from supergram.alignment import guidance, word_model
 from tests.tables import assert_same_tables
 from tests.test_memories import tmx
 
@@ -224,7 +224,7 @@ def test_a_reviewer_accepts_rejects_and_corrects_pairs(result, tmp_path):
 @settings(max_examples=60, derandomize=True, deadline=None)
 @given(st.lists(st.integers(0, 9), max_size=8))
 def test_the_chain_of_landmarks_is_a_longest_one(values):
-    chain = np.array(values, np.int64)[landmarks._longest_ascent(np.array(values, np.int64))].tolist()
+    chain = np.array(values, np.int64)[guidance._longest_ascent(np.array(values, np.int64))].tolist()
     runs = [
         run
         for size in range(len(values) + 1)

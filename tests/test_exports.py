@@ -132,7 +132,12 @@ def test_the_gdpr_gives_26_entries_in_five_languages(gdpr, tmp_path):
         for entry in etree.parse(tmp_path / "terms.tbx").iter("termEntry")
     ]
     complete = [terms for terms in entries if len(terms) == 5]
-    assert len(complete) == 26
+    articles = [
+        row for row in gdpr.definitions.to_pylist() if (row["provision"] or "").startswith("Article 4(")
+    ]
+    defined = {row["provision"]: row["term"] for row in reversed(articles) if row["language"] == "en"}
+    assert len(set(defined.values()) & {terms[0] for terms in complete}) == 26
+    assert "data protection officer" in {terms[0] for terms in complete}
     assert any(
         {"controller", "responsable du traitement"} <= set(terms) and "Verantwortlicher" in terms
         for terms in complete

@@ -16,7 +16,7 @@ from pipeline.cli.terminal import printable
 from supergram import __version__
 from supergram.model.errors import SupergramError, UsageError
 
-_COMMANDS = ("extract", "update", "watch", "show", "report", "export", "evaluate", "train")
+_COMMANDS = ("extract", "update", "watch", "show", "report", "export", "check", "evaluate", "train")
 _FULL_DISK = "No space left on device. The last result stays. Make room under OUT and --temp_location."
 _FAILED, _WRONG_CALL, _INTERRUPTED = 1, 2, 130
 
@@ -32,7 +32,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         options = _parse(list(sys.argv[1:] if arguments is None else arguments))
         _set_up_logging(quiet=getattr(options, "quiet", False))
-        options.run(options)
+        return options.run(options) or 0
     except UsageError as error:
         return _fail(str(error), _WRONG_CALL)
     except SupergramError as error:

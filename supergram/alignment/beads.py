@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from supergram.alignment.landmarks import guides
+from supergram.alignment.guidance import guides
 from supergram.alignment.sentences import Sentences
 from supergram.arrays.kernel import inlined, kernel
 from supergram.arrays.ranges import bounds_of

@@ -5,18 +5,17 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import pyarrow as pa
 
-from supergram.alignment.candidates import Ballot, PassageCounts, passage_counts
-from supergram.alignment.checking import aligned_sentences
-from supergram.alignment.listing import Language
+from supergram.alignment.ballot import Ballot, PassageCounts, passage_counts
+from supergram.alignment.bitext import Passages
+from supergram.alignment.documents import align
+from supergram.alignment.listed_terms import Language
 from supergram.alignment.pairing import Pair
-from supergram.alignment.passages import Passages, units_of_memories
 from supergram.alignment.scoring import scores_of
 from supergram.alignment.side import Side
 from supergram.alignment.stated import keys_of_terms, stated_pairs
 from supergram.alignment.votes import voters_among, votes_of
 from supergram.arrays.keys import ABSENT, KeyIndex
 from supergram.arrays.ranges import places_in_runs
-from supergram.arrays.types import Mask
 from supergram.counting.matches import Matches
 from supergram.counting.windows import FACTOR
 from supergram.model.schemas import conform
@@ -30,9 +29,7 @@ _NEVER_FREE = 0.68  # Nothing shows which part of a longer term's equivalent is 
 def bilingual_tables(
     ours: Language, theirs: Language, pairs: Sequence[Pair], settings: Settings
 ) -> Iterator[tuple[str, pa.Table]]:
-    documents, other_documents, is_memory = zip(*pairs, strict=True)
-    side, other = Side(ours.segments, documents, settings), Side(theirs.segments, other_documents, settings)
-    passages = _passages(side, other, np.array(is_memory))
+    passages, side, other = align(ours.segments, theirs.segments, pairs, settings)
     if len(passages.pairs):
         yield "alignments", (aligned := passages.table(side, other))
         lengths = [
@@ -40,13 +37,6 @@ def bilingual_tables(
             for name in ("", "other_")
         ]
         yield "equivalents", _equivalents(ours, theirs, passages, side, other, lengths[1] / lengths[0])
-
-
-def _passages(side: Side, other: Side, is_memory: Mask) -> Passages:
-    found = [aligned_sentences(side, other, ~is_memory)] if not is_memory.all() else []
-    if is_memory.any():
-        found.append(units_of_memories(side, other, np.flatnonzero(is_memory).astype(np.int32)))
-    return Passages.joined(*found)
 
 
 def _equivalents(

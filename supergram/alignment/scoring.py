@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow.compute as pc
 
-from supergram.alignment.candidates import Candidates, PassageCounts
-from supergram.alignment.listing import Language
+from supergram.alignment.ballot import Candidates, PassageCounts
+from supergram.alignment.listed_terms import Language
 from supergram.alignment.side import Side
 from supergram.arrays.keys import ABSENT
 from supergram.arrays.ranges import bounds_of

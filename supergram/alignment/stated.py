@@ -4,7 +4,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from supergram.alignment.passages import Passages
+from supergram.alignment.bitext import Passages
 from supergram.alignment.side import Side
 from supergram.arrays.keys import ABSENT, KeyIndex
 from supergram.arrays.types import Counts, Indices, Keys, Mask

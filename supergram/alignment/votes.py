@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from supergram.alignment.passages import Passages
+from supergram.alignment.bitext import Passages
 from supergram.alignment.side import Side
 from supergram.alignment.word_model import CERTAIN, MOST_WORDS, WordModel
 from supergram.arrays.kernel import inlined, kernel

@@ -7,7 +7,7 @@ side with one on theirs, and a *link* is two stems that share a cell.
 
 import numpy as np
 
-from supergram.alignment.passages import Passages
+from supergram.alignment.bitext import Passages
 from supergram.alignment.side import Side
 from supergram.arrays.kernel import inlined, kernel
 from supergram.arrays.ranges import bounds_of, spread

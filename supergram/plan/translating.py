@@ -37,7 +37,7 @@ def translate(
     segments = [one.segment.load() for one in stored if one.language in by_language]
     for source, pairs in pairs_with(listing[0], segments, job.settings.source_language).items():
         from supergram.alignment.equivalents import bilingual_tables
-        from supergram.alignment.listing import Language
+        from supergram.alignment.listed_terms import Language
 
         def language(code: str) -> Language:
             _, finder, terms = by_language[code].load()

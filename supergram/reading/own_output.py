@@ -10,7 +10,8 @@ START_BYTES = 8192
 
 _TEXTS = {
     "review page": r"<!doctype html>\s*<html lang=\"en\">\s*<head>\s*(?:<meta [^>]*>\s*)+"
-    r"<title>Term review · Supergram</title>",
+    r"<title>Term (?:review|check) · Supergram</title>",
+    "findings": r'\[\s*\{\s*"kind": "\w+",\s*"term": ',
     "decisions": r"term,language,decision(?:,use_instead,|\r?\n)",
     "CSV": r"term,language,status,variants,abbreviation,stands for,definition,definition source,context,",
     "TBX": r"<\?xml[^>]*>\s*(?:<!DOCTYPE[^>]*>\s*)?<(?:martif|tbx) [^>]*>\s*<\w+Header>\s*<fileDesc>\s*"

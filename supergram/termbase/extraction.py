@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 import pyarrow as pa
 
+from supergram.corpus.segment import Segment
 from supergram.counting.steps import Steps
 from supergram.files.systems import local_files
 from supergram.methods import size_warning
@@ -15,8 +16,9 @@ from supergram.methods.method import Method
 from supergram.model.arguments import items_of
 from supergram.model.schemas import SCHEMAS
 from supergram.model.settings import Settings
-from supergram.plan.batching import Input, pack_batches
+from supergram.plan.batching import Input, StoredSegment, pack_batches
 from supergram.plan.cataloguing import Replacing, catalogue
+from supergram.plan.flow import Flow
 from supergram.plan.job import Job
 from supergram.plan.loop import Loop, values_of
 from supergram.plan.options import settings_from
@@ -66,11 +68,28 @@ def evidence_of(
     settings, inputs = _inputs(texts, options)
     job, steps = Job(settings, Scratch(), kind=kind), Steps()
     method = kind(settings)
-    batches, unread = pack_batches(inputs, job)
-    segments, tables = tokenize(catalogue(batches, unread, job, Replacing())[0], job)
-    warn_of_rejected(assemble("rejected", [*values_of(unread), *values_of(tables["rejected"])]))
+    segments, tables = _first_steps(inputs, job)
+    warn_of_rejected(assemble("rejected", tables["rejected"]))
     found = run_steps(steps, gather(method, steps), segments, (), job)
     return method, [stored.take() for stored in values_of(found)]
+
+
+def tokenized(texts: Texts, **options: Any) -> tuple[Result, list[Segment], Settings]:
+    """The tables that need no counting, and the segments."""
+    settings, inputs = _inputs(texts, options)
+    segments, tables = _first_steps(inputs, Job(settings, Scratch()))
+    return (
+        _result_of(tables | {"lists": []}, settings),
+        [one.segment.load() for one in segments.whole()],
+        settings,
+    )
+
+
+def _first_steps(inputs: Loop[Input], job: Job) -> tuple[Flow[StoredSegment], dict[str, list[pa.Table]]]:
+    batches, unread = pack_batches(inputs, job)
+    segments, flows = tokenize(catalogue(batches, unread, job, Replacing())[0], job)
+    tables = {name: list(values_of(chunks)) for name, chunks in flows.items()}
+    return segments, tables | {"rejected": [*values_of(unread), *tables["rejected"]]}
 
 
 def _inputs(texts: Texts, options: dict[str, Any]) -> tuple[Settings, Loop[Input]]:

@@ -37,10 +37,19 @@ addition       adds something to a definition that is referred to
 within         opens a statement of reach, as "in" does
 reach KIND     follows that. KIND is act, provision, paragraph, annex, a kind of division, or listed for
                provisions that are named by their numbers
+
+`supergram check` reads these too:
+
+amends         orders a change to another act
+about words    shows that a sentence speaks of a word or gives a name, and does not use a term
+supplement     shows that a definition only adds to another, or takes from it
+name word      in a phrase with capitals, makes it a name
+title word     does so in an act, where it names an office, a body or an instrument, but not in a contract
+name link      joins the parts of such a name
 """
 
 import re
-from functools import cache
+from functools import cache, cached_property
 
 from supergram.language import data as languages
 from supergram.language.tokens.normal_forms import DASHES
@@ -142,6 +151,34 @@ class Wording:
         kinds = (row[0] for row in self._rows if row[0].startswith("reach "))
         reaches = "|".join(f"(?P<{kind.removeprefix('reach ')}>{role(kind)})" for kind in kinds)
         self.reach = re.compile(rf"\b(?i:{role('within')})\s*(?:{reaches or '(?!)'})\b")
+
+    @cached_property
+    def amends(self) -> re.Pattern[str]:
+        return re.compile(rf"\b{self._role('amends')}", re.IGNORECASE)
+
+    @cached_property
+    def about_words(self) -> re.Pattern[str]:
+        return re.compile(rf"\b{self._role('about words')}\b", re.IGNORECASE)
+
+    @cached_property
+    def name_word(self) -> re.Pattern[str]:
+        return re.compile(rf"\b{self._role('name word')}s?\b")
+
+    @cached_property
+    def title_word(self) -> re.Pattern[str]:
+        return re.compile(rf"\b{self._role('title word')}s?\b")
+
+    @cached_property
+    def supplement(self) -> re.Pattern[str]:
+        return re.compile(rf"\b{self._role('supplement')}\b", re.IGNORECASE)
+
+    @property
+    def knows_names(self) -> bool:
+        return bool(self._patterns("name word"))
+
+    @property
+    def name_link(self) -> str:
+        return f"(?:[’']s)? {self._role('name link')} ?"
 
     def names(self, term: str) -> tuple[str, ...]:
         """Without quotes, "bridge or tunnel" is one term, unless its parts are plainly names for it."""

@@ -35,7 +35,7 @@ def contexts_of(result: Tables, occurrences: pa.Table, width: int) -> list[Conte
         name, text = citer.act.document, citer.text
         for row in rows_by_document[name]:
             start, end = starts[row], ends[row]
-            before, after = _before(text, start, width), _after(text, end, width)
+            before, after = words_around(text, start, end, width)
             where = citer.provisions.at(start), citer.at(start)
             contexts[row] = Context(name, start, *where, before, text[start:end], after)
     return [contexts[row] for row in range(len(names))]
@@ -85,6 +85,10 @@ def _first_of_each(found: Counts, count: int) -> Counts:
     """`found` has four rows: term, document, start and end. Each document's are in order already."""
     order = np.argsort(found[0] << 32 | found[1], kind="stable")
     return found[:, order[places_in_runs(found[0][order]) < count]]
+
+
+def words_around(text: str, start: int, end: int, width: int) -> tuple[str, str]:
+    return _before(text, start, width), _after(text, end, width)
 
 
 def _before(text: str, start: int, width: int) -> str:

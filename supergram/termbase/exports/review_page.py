@@ -43,22 +43,25 @@ def write_report(
     with replacing(path) as stream, ThreadPoolExecutor() as pool:
         terms = best_terms(result, top or _MOST_TERMS)
         packs = [pool.submit(_embedded, *pack) for pack in packs_of(result, terms, contexts, decided)]
-        style = _source("style.css")
+        style = page_source("style.css")
         # The learner has an element of its own, whose text the page hands to a worker.
         learner, script = _joined(["learning"]), _joined(_SCRIPTS)
         parts = {
-            "policy": f"default-src 'none'; script-src {_hash(learner)} {_hash(script)}; worker-src blob:; "
-            f"style-src {_hash(style)}; img-src data:; base-uri 'none'; form-action 'none'",
+            "policy": f"default-src 'none'; script-src {content_hash(learner)} {content_hash(script)}; "
+            "worker-src blob:; "
+            f"style-src {content_hash(style)}; img-src data:; base-uri 'none'; form-action 'none'",
             "style": f"<style>{style}</style>",
             "data": "\n".join(pack.result() for pack in packs),
             "script": f'<script id="learning">{learner}</script>\n<script>{script}</script>',
         }
-        stream.write(re.sub(r"<!-- (\w+) -->", lambda slot: parts[slot[1]], _source("index.html")).encode())
+        stream.write(
+            re.sub(r"<!-- (\w+) -->", lambda slot: parts[slot[1]], page_source("index.html")).encode()
+        )
     return len(terms)
 
 
 def _joined(scripts: Iterable[str]) -> str:
-    return "\n".join(['"use strict";', *(_source(f"{name}.js") for name in scripts)])
+    return "\n".join(['"use strict";', *(page_source(f"{name}.js") for name in scripts)])
 
 
 def _embedded(name: str, pack: Any) -> str:
@@ -68,9 +71,9 @@ def _embedded(name: str, pack: Any) -> str:
     return f'<script type="application/gzip" id="pack-{name}">{packed}</script>'
 
 
-def _source(name: str) -> str:
+def page_source(name: str) -> str:
     return (files("supergram.termbase.exports") / "page" / name).read_text(encoding="utf-8")
 
 
-def _hash(source: str) -> str:
+def content_hash(source: str) -> str:
     return f"'sha256-{b64encode(sha256(source.encode()).digest()).decode()}'"

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from supergram.alignment.beads import beads_of
-from supergram.alignment.passages import Passages
+from supergram.alignment.bitext import Passages
 from supergram.alignment.sentences import Sentences, sentences_of
 from supergram.alignment.side import Side
 from supergram.alignment.word_model import MOST_WORDS, WordModel

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from supergram.alignment.passages import Passages
+from supergram.alignment.bitext import Passages
 from supergram.alignment.side import Side
 from supergram.alignment.votes import KINDS, Votes
 from supergram.arrays.kernel import kernel
