@@ -106,6 +106,7 @@ $(PEERS)/.installed:
 bench-features: $(VENV)/.bench
 	$(BIN)/python -m benchmarks.features $(DATA) $(OPTIONS)
 	$(BIN)/python -m benchmarks.bilingual_speed $(DATA)
+	$(BIN)/python -m benchmarks.checking_speed $(DATA)
 
 bench-scale: $(VENV)/.product
 	$(BIN)/python -m benchmarks.scale
@@ -121,6 +122,7 @@ quality: $(VENV)/.product
 	$(BIN)/python -m benchmarks.eu_languages $(DATA)
 	$(BIN)/python -m benchmarks.languages $(DATA)
 	$(BIN)/python -m benchmarks.bilingual $(DATA)
+	$(BIN)/python -m benchmarks.checking $(DATA)
 	$(BIN)/python -m benchmarks.ripper $(DATA)/acter
 	$(BIN)/python -m benchmarks.review_learning $(DATA)/acter
 	$(MAKE) quality-model

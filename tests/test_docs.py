@@ -27,14 +27,19 @@ def test_links_lead_somewhere(page):
     assert [target for target in targets if not (page.parent / target).exists()] == []
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/review.md", "docs/exports.md", "docs/updates.md"])
-def test_commands_run(page, tmp_path, monkeypatch, command):
-    shutil.copytree(ROOT / "examples", tmp_path / "acts")
+@pytest.mark.parametrize("name", ["bilingual", "check", "exports", "review", "tutorial", "updates", "../README"])
+def test_commands_run_and_print_what_the_page_shows(name, tmp_path, monkeypatch, command):
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    (tmp_path / "acts").mkdir()
+    shutil.copy(SAMPLE, tmp_path / "acts")
     monkeypatch.chdir(tmp_path)
     (tmp_path / "decisions.csv").write_text("term,language,decision\nseed steward,en,accepted\n")
-    blocks = "".join(re.findall(r"```sh\n(.*?)```", (ROOT / page).read_text(), re.DOTALL))
-    commands = [
-        shlex.split(line, comments=True) for line in re.findall("^supergram ((?!watch).*)", blocks, re.M)
-    ]
-    assert commands
-    assert [command(*arguments)[0] for arguments in commands] == [0] * len(commands)
+    page = (ROOT / f"docs/{name}.md").read_text("utf-8")
+    blocks = re.findall(r"```sh\n(.*?)```(?:\n\n```console\n(.*?)```)?", page, re.DOTALL)
+    assert blocks
+    for lines, shown in blocks:
+        printed = ""
+        for line in re.findall("^supergram ((?!watch).*)", lines, re.MULTILINE):
+            status, printed, _ = command(*shlex.split(line, comments=True))
+            assert status == line.startswith("check")
+        assert set(shown.splitlines()) - {"…"} <= set(printed.splitlines())

@@ -111,7 +111,7 @@ def _headed_terms(header: list[str], rows: Iterable[_Row]) -> Iterator[Decision]
     columns = dict(by_language) if len(by_language) > 1 or not columns else columns
     language = next((at for at, name in enumerate(names) if name in _LANGUAGE_HEADS), None)
     for number, cells in rows:
-        if _is_header(cells) and "decision" in names and "decision" in (lower := [c.lower() for c in cells]):
+        if "decision" in names and "decision" in (lower := [c.lower() for c in cells]) and _is_header(cells):
             # Files that were joined end to end need not have the same columns.
             yield from _headed_terms(lower, rows) if lower != names else ()
         elif cells != header or _width(header) == 1:
@@ -202,8 +202,16 @@ def _filled(table: Iterable[NumberedRow | Rejection]) -> Iterator[_Row]:
 
 def _cells(row: list[Any]) -> list[str]:
     """A file that was joined to another has its byte order mark in mid-file."""
-    lines = (("" if cell is None else str(cell)).replace("\ufeff", "").strip().splitlines() for cell in row)
-    return ["\n".join(" ".join(line.split()) for line in own) for own in lines]
+    texts = (("" if cell is None else str(cell)).replace("\ufeff", "").strip() for cell in row)
+    return [text if _is_tidy(text) else "\n".join(map(_spaced, text.splitlines())) for text in texts]
+
+
+def _is_tidy(text: str) -> bool:
+    return text.isprintable() and "  " not in text
+
+
+def _spaced(line: str) -> str:
+    return " ".join(line.split())
 
 
 def _width(cells: list[str]) -> int:
