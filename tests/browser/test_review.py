@@ -127,7 +127,7 @@ def test_equivalents_are_shown_side_by_side_and_can_be_judged(page, tmp_path):
     page.search("water pump")
     page.click("Correct")
     page.find("#corrector input").clear()
-    page.find("#corrector input").send_keys("motopompe\n")
+    page.find("#corrector input").send_keys("motopompe", Keys.ENTER)
     page.shows(".translation .rejected", "rejected")
     page.open()
     decisions = page.download()

@@ -41,7 +41,8 @@ function translationOf(row, [language, term, score, together, isAccepted, sides 
       element("span.tag", language), Object.assign(element("b", term), { lang: language }),
       state && element(`span.tag.${state}`, state), element("span.soft", facts),
       toggle("Right", "equivalents"), toggle("Wrong", "not_equivalents"), button("button.button", "Correct", () => correctPair(row, pair))),
-    sides.length > 0 && element("div.sides", sides.map(([citation, before, match, after], side) =>
+    // The passage may be from any document, so it has no place in the view of one.
+    sides.length > 0 && !scope.document && element("div.sides", sides.map(([citation, before, match, after], side) =>
       quotation("figure", languages[side], citation, before, element("mark", match), after))));
 }
 
