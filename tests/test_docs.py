@@ -27,7 +27,9 @@ def test_links_lead_somewhere(page):
     assert [target for target in targets if not (page.parent / target).exists()] == []
 
 
-@pytest.mark.parametrize("name", ["bilingual", "check", "exports", "review", "tutorial", "updates", "../README"])
+@pytest.mark.parametrize(
+    "name", ["bilingual", "check", "exports", "review", "tutorial", "updates", "../README"]
+)
 def test_commands_run_and_print_what_the_page_shows(name, tmp_path, monkeypatch, command):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     (tmp_path / "acts").mkdir()
@@ -40,6 +42,7 @@ def test_commands_run_and_print_what_the_page_shows(name, tmp_path, monkeypatch,
     for lines, shown in blocks:
         printed = ""
         for line in re.findall("^supergram ((?!watch).*)", lines, re.MULTILINE):
-            status, printed, _ = command(*shlex.split(line, comments=True))
+            status, output, messages = command(*shlex.split(line, comments=True))
+            printed = output + messages
             assert status == line.startswith("check")
         assert set(shown.splitlines()) - {"…"} <= set(printed.splitlines())
