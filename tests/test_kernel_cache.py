@@ -96,6 +96,15 @@ def test_the_files_of_moved_kernels_are_removed(install):
     assert install.cached() == [".nbc", ".nbi"]
 
 
+@pytest.mark.parametrize("prelude", ["", "sys.executable = 'no-such-python'"])
+def test_the_first_run_compiles_all_kernels_with_or_without_a_second_process(install, prelude):
+    more = "".join(f"\n@kernel\ndef plus_{n}(tons: int) -> int:\n    return tons + {n}\n" for n in range(11))
+    (install.package / "bills/dues.py").write_text(FILES["bills/dues.py"] + more)
+    assert install.run(prelude=prelude) == (106, True)
+    assert install.cached() == [".nbc"] * 12 + [".nbi"] * 12
+    assert install.run(prelude="from supergram.bills.dues import plus_7; due = plus_7") == (10, False)
+
+
 def test_a_cache_that_cannot_be_saved_does_not_stop_the_run(install):
     assert install.run(prelude="resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))") == (106, True)
     assert install.cached() == []

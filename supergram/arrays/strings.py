@@ -127,11 +127,12 @@ def _replace(
     data: Bytes, bounds: Indices, rows: Indices, new: Bytes, new_lengths: Indices
 ) -> tuple[Bytes, Indices]:
     """The buffers of the strings, with those at `rows` taken in turn from `new`."""
-    copied, new_bounds = np.empty(len(data) + len(new), np.uint8), bounds.copy()
+    copied, new_bounds = np.empty(len(data) + len(new), np.uint8), np.empty(len(bounds), np.int32)
     row = end = used = 0
     for turn in range(len(rows) + 1):
         stop = rows[turn] if turn < len(rows) else len(bounds) - 1
-        new_bounds[row : stop + 1] += end - bounds[row]
+        for moved in range(row, stop + 1):
+            new_bounds[moved] = bounds[moved] + end - bounds[row]
         end = _append(copied, end, data[bounds[row] : bounds[stop]])
         if turn < len(rows):
             end = _append(copied, end, new[used : used + new_lengths[turn]])

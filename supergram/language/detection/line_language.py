@@ -115,7 +115,9 @@ def _leads(points: Bytes) -> Bytes:
     """For each language and cue, how far the cue puts the best other language ahead."""
     leads = np.empty((points.shape[1], points.shape[0]), np.uint8)
     for cue in range(points.shape[0]):
-        most = points[cue].max()
+        most = 0
+        for language in range(points.shape[1]):
+            most = max(most, points[cue, language])
         for language in range(points.shape[1]):
             leads[language, cue] = most - points[cue, language]
     return leads
