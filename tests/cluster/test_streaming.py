@@ -77,7 +77,7 @@ def test_every_document_is_in_one_window_and_update_gives_the_tables_of_extract(
     assert len(list(out.glob("windows/*"))) > 1
     for window in out.glob("windows/*"):
         own = supergram.load(window)
-        documents = [Document(*row) for row in rows(own.documents, "text", "id", "source")]
+        documents = [Document(*row) for row in rows(own.documents, "text", "id", "source", "title")]
         assert_same_tables(own, supergram.extract(documents, batch_size=16000), but=["documents"])
     assert len(cluster.busy_workers()) == 2
     assert command("update", "-o", out)[0] == 0
