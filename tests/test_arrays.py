@@ -11,7 +11,7 @@ from supergram.arrays.keys import KeyIndex
 from supergram.corpus.segment import tokenize
 from supergram.counting import word_values
 from supergram.counting.finders import LiteralFinder, PhraseFinder
-from supergram.legal.glossary.landmarks import LandmarkFinder
+from supergram.legal.glossary.landmarks import find_landmarks
 from supergram.methods import method_for
 from supergram.model.settings import Settings
 from supergram.store.ordering import assemble
@@ -106,7 +106,7 @@ def test_every_occurrence_is_found_in_the_order_of_the_text(phrases, words):
 
 def test_landmarks_are_cues_and_opening_quotes():
     text = "\n😀 “a” means\nno early “quote” includes measures\n“b” “c”\0"
-    assert LandmarkFinder(["mean", "include"], "“").find(text) == ([(7, 11), (30, 37)], [3, 22, 48, 52])
+    assert find_landmarks(text, ["mean", "include"], "“") == ([(7, 11), (30, 37)], [3, 22, 48, 52])
 
 
 @given(

@@ -21,6 +21,11 @@ def runs_in_process(pipeline: beam.Pipeline) -> bool:
     )
 
 
+def shares_the_gil(pipeline: beam.Pipeline) -> bool:
+    """To Beam, 0 workers means one for each core."""
+    return runs_in_process(pipeline) and pipeline.options.view_as(DirectOptions).direct_num_workers != 1
+
+
 def file_system_options() -> PipelineOptions | None:
     """The options of the pipeline that this process last made, or works for."""
     return FileSystems._pipeline_options

@@ -19,6 +19,7 @@ from supergram.store.generation import Kept
 from supergram.store.manifest import totals_of
 from supergram.store.references import reference_inputs
 from transforms.beam_flow import CATALOG_SHARDS, BeamFlow, SeveralCollections, collection_of
+from transforms.beam_internals import shares_the_gil
 from transforms.remote_files import files_for
 from transforms.scratch_location import scratch_for
 from transforms.streaming import ExtractWindows, is_streamed, window_job
@@ -45,7 +46,8 @@ class ExtractTerms(SeveralCollections):
             tables: Collections = documents | ExtractWindows(window_job(settings, scratch.folder))
         else:
             shards = 1 if isinstance(scratch, LocalScratchFolder) else CATALOG_SHARDS
-            tables = documents | RunPlan(Job(settings, scratch, files_for, catalog_shards=shards))
+            job = Job(settings, scratch, files_for, None, shards, shares_the_gil(documents.pipeline))
+            tables = documents | RunPlan(job)
             tables | _RemoveWhenDone(scratch)
         for name, chunks in tables.items():
             chunks.element_type = pa.Table if name in SCHEMAS else Settings

@@ -26,6 +26,7 @@ from supergram.store.manifest import Manifest, read_manifest
 from supergram.store.moves import find_moves
 from supergram.store.tables import open_result
 from transforms.beam_flow import CATALOG_SHARDS
+from transforms.beam_internals import shares_the_gil
 from transforms.extract_terms import RunPlan
 from transforms.reading import ListFiles
 from transforms.remote_files import files_for
@@ -66,7 +67,9 @@ def fill_generation(
     scratch = scratch_for(pipeline, generation)
     kept = ScratchFolder(f"{generation.path}/{TOKENS}", files_for) if keep_segments else None
     size = sum(source.size for source in sources) + len(others) * settings.batch_size // 4
-    job = Job(settings, scratch, files_for, kept, 1 + size // _BYTES_PER_CATALOG_SHARD)
+    job = Job(
+        settings, scratch, files_for, kept, 1 + size // _BYTES_PER_CATALOG_SHARD, shares_the_gil(pipeline)
+    )
     try:
         inputs = pipeline | ListFiles(sources, settings.fields, others)
         inputs | RunPlan(job, replacing) | WriteGeneration(generation, written)

@@ -22,7 +22,6 @@ _WORTH_SHARING = 8  # kernels
 _log = logging.getLogger(__name__)
 _compiling = threading.RLock()
 _kernels: list[Callable[..., Any]] = []
-_brief: set[Callable[..., Any]] = set()
 _ready: dict[Callable[..., Any], Any] = {}
 
 
@@ -42,12 +41,6 @@ def kernel(function: Callable[P, R]) -> Callable[P, R]:
         return cast("R", _ready[function](*args, **kwargs))
 
     return call
-
-
-def brief_kernel(function: Callable[P, R]) -> Callable[P, R]:
-    """A kernel that keeps the GIL, for calls so short and many that handing it over would cost more."""
-    _brief.add(function)
-    return kernel(function)
 
 
 def compile_all() -> None:
@@ -77,7 +70,7 @@ def _prepare(function: Callable[..., Any]) -> bool:
             return False
         hints = get_type_hints(function, include_extras=True)
         signature = tuple(_numba_type(hint) for name, hint in hints.items() if name != "return")
-        options = {"nogil": function not in _brief, "no_cfunc_wrapper": True}
+        options = {"nogil": True, "no_cfunc_wrapper": True}
         # numba watches only the kernel's own file, but it names the cache's files after `__qualname__`.
         function.__qualname__ = f"{function.__name__}.{fingerprint(function, options)}"
         dispatcher = numba.njit(**options)(function)

@@ -1,12 +1,12 @@
 """numba compiles on one core. A second process takes a share of the kernels, and leaves them in the cache."""
 
-import os
 import subprocess
-import sys
 import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+
+from supergram.files.children import start_python
 
 _PROGRAM = """
 import os, sys
@@ -24,14 +24,8 @@ def second_compiler(modules: Iterable[str]) -> Iterator[str]:
     """
     with tempfile.TemporaryDirectory(prefix="supergram-") as claims, ExitStack() as stack:
         with suppress(OSError):
-            process = subprocess.Popen(
-                [sys.executable, "-P", "-c", _PROGRAM, claims, *modules],
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.DEVNULL,
-                stderr=subprocess.DEVNULL,
-                env=os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))},
-            )
-            stack.enter_context(process)
+            quiet = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
+            stack.enter_context(start_python(_PROGRAM, claims, *modules, **quiet))
         yield claims
 
 

@@ -1,6 +1,6 @@
 """The terms that a text marks itself, by defining or abbreviating them."""
 
-import re
+import threading
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
@@ -12,16 +12,16 @@ from supergram.arrays.strings import python_strings
 from supergram.arrays.types import Counts, Indices
 from supergram.corpus.clues import Defined
 from supergram.corpus.segment import Marks
+from supergram.files.children import Children
 from supergram.language.tokens.normal_forms import normalise
-from supergram.legal.citing import Act, Citer
-from supergram.legal.glossary.abbreviations import find_abbreviations
-from supergram.legal.glossary.definitions import Definitions
-from supergram.legal.structure import Structure
+from supergram.legal.glossary.marking import mark
 from supergram.model.schemas import SCHEMAS
 
 _DETAILS = ["document", "title", "celex", "offset", "structure"]
-_BARREN = "{} is headed as definitions, but almost none was found in it. Its terms may be missing."
-_BRACKETED = re.compile(r"[^\S\n]*\(([^\d\n()]{2,120})\)[^\S\n]*$", re.MULTILINE)
+_WORTH_A_PROCESS = 1 << 20  # bytes
+_MARKERS = Children()
+# Two threads at it would only take turns, and spoil each other's caches.
+_MARKING = threading.Lock()
 _MERGED = pa.schema(
     {"list": pa.int32(), "term": pa.string()}
     | {"expansion": pa.string(), "frequency": pa.int64(), "documents": pa.int64()}
@@ -37,24 +37,16 @@ class Found(NamedTuple):
     defined: Defined
 
 
-def find_marks(batch: pa.Table, rows: Counts, language: str) -> Found:
-    marks: list[tuple[str, str, str, int]] = []
-    definitions, warnings, defined = [], {}, []
-    texts, details = batch["text"].chunk(0), batch.select(_DETAILS).take(rows)
+def find_marks(batch: pa.Table, rows: Counts, language: str, *, aside: bool = False) -> Found:
+    """This is Python's patterns at work, which hold the GIL. With `aside`, a large batch leaves it free."""
+    texts, details = batch["text"].chunk(0).cast(pa.large_binary()), batch.select(_DETAILS).take(rows)
     columns = (column.to_pylist() for column in details.columns)
-    for row, document, title, celex, offset, stored in zip(rows.tolist(), *columns, strict=True):
-        text, structure = texts[row].as_py(), Structure.from_json([stored])
-        found = Definitions(text, language, structure and structure.counted_from(offset))
-        citer = Citer(Act(document, title, celex, language), text, found.provisions)
-        for one in found.rows:
-            moved = one._replace(start=one.start + offset, end=one.end + offset)
-            definitions.append((document, language, *moved, citer.at(one.start)))
-            marks.append((document, one.term, "", 1))
-            bracketed = _BRACKETED.match(text, one.end)
-            defined.append((row, one.start, one.term, bracketed[1] if bracketed else ""))
-        if barren := found.barren_articles():
-            warnings[row] = _BARREN.format(barren[0] + f" (and {len(barren) - 1} more)" * (len(barren) > 1))
-        marks += [(document, *abbreviation) for abbreviation in find_abbreviations(text, language)]
+    pieces = list(zip(rows.tolist(), *columns, (texts[row].as_py() for row in rows.tolist()), strict=True))
+    if aside and sum(len(piece[-1]) for piece in pieces) >= _WORTH_A_PROCESS:
+        marks, definitions, warnings, defined = _MARKERS.call(mark, pieces, language)
+    else:
+        with _MARKING:
+            marks, definitions, warnings, defined = mark(pieces, language)
     *strings, frequencies = zip(*marks, strict=True) if marks else ((),) * 4
     names, terms, expansions = (pa.array(column, pa.string()) for column in strings)
     own = Marks(names, terms, expansions, np.array(frequencies, np.int64))

@@ -1,7 +1,6 @@
 """From a batch to a segment for each of its languages."""
 
 import re
-import threading
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
@@ -22,12 +21,10 @@ from supergram.model.settings import Settings
 BATCH_TABLES = ("documents", "set_aside", "definitions", "rejected")
 FOREIGN = "in no language that Supergram knows. Pass --language and --stop-words for it."
 OTHER_SIDE = "in another language than --language names"
-# Finding marks holds the GIL. Two threads at it would only take turns, and spoil each other's caches.
-_MARKING = threading.Lock()
 
 
 def tokenize_batch(
-    batch: pa.Table, settings: Settings, *, with_marks: bool = False, lean: str = ""
+    batch: pa.Table, settings: Settings, *, with_marks: bool = False, lean: str = "", aside: bool = False
 ) -> tuple[list[Segment], dict[str, pa.Table]]:
     """The segments of the rows that count, and the batch's rows of BATCH_TABLES."""
     batch = batch.append_column("whole", [batch["owner"].to_numpy() == 0])
@@ -61,8 +58,7 @@ def tokenize_batch(
         if with_marks:
             from supergram.corpus.marks import find_marks
 
-            with _MARKING:
-                marks, rows, warned, defined = find_marks(batch, np.flatnonzero(is_own), language)
+            marks, rows, warned, defined = find_marks(batch, np.flatnonzero(is_own), language, aside=aside)
             mixed = np.flatnonzero(is_own & (sum(detection.is_own.values()) > 1))
             marks = _own_marks(marks, batch, mixed, own) if len(mixed) else marks
             segment = replace(segment, marks=marks, defined=defined)

@@ -22,6 +22,7 @@ class Job:
     files_for: Callable[[str], Files] = local_files
     kept_segments: ScratchFolder | None = None
     catalog_shards: int = 1
+    shares_the_gil: bool = False  # whether several workers are threads of one process
     reports_passes: bool = True
     needs_a_reference: bool = True  # A stream cannot stop for one, so there it is a warning.
     kind: type[Method] | None = None  # in place of the method that the settings name

@@ -74,7 +74,7 @@ def _tokenize(batch: Batch, samples: Iterable[Sample], job: Job) -> Iterator[tup
 def _tokenized(batch: Batch, job: Job, lean: str) -> Tokenized:
     """Each chunk is marked, so that its file will carry the batch's number."""
     segments, tables = tokenize_batch(
-        batch.catalogued(), job.settings, with_marks=job.method.has_marks, lean=lean
+        batch.catalogued(), job.settings, with_marks=job.method.has_marks, lean=lean, aside=job.shares_the_gil
     )
     marked = {name: chunk.replace_schema_metadata({"batch": str(batch.id)}) for name, chunk in tables.items()}
     return Tokenized(batch.id, [_put(segment, job) for segment in segments], marked)

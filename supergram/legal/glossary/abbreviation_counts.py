@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from supergram.legal.glossary.abbreviation_spelling import singular
 from supergram.legal.glossary.abbreviation_wording import Wording
+from supergram.legal.glossary.landmarks import starts_of
 
 _FEW_SEARCHES = 16
 
@@ -46,9 +47,7 @@ def _possible_starts(text: str, forms: set[str]) -> Iterator[int]:
         yield from (match.start() for match in re.finditer(_opening_pattern(forms), text))
         return
     for head in heads:
-        start = -1
-        while (start := text.find(head, start + 1)) >= 0:
-            yield start
+        yield from starts_of(head, text)
 
 
 def _opening_pattern(forms: set[str]) -> str:

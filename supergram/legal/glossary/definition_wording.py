@@ -1,7 +1,6 @@
 """The patterns of a language's `definitions.tsv`, in which a space stands for any run of spaces.
 
-cue            a literal of four letters or more that every verb, opener and heading holds; only text around
-               a cue is looked at
+cue            a literal that every verb, opener and heading holds; only text around a cue is looked at
 verb           follows a term and defines it
 weak verb      does so too, but is common in prose
 plain verb     is one of those that says no more than "is", so that exports leave it out
@@ -53,7 +52,7 @@ from functools import cache, cached_property
 
 from supergram.language import data as languages
 from supergram.language.tokens.normal_forms import DASHES
-from supergram.legal.glossary.landmarks import LandmarkFinder
+from supergram.legal.glossary.landmarks import Landmarks, find_landmarks
 from supergram.legal.wording import SPACE
 
 LABEL = (
@@ -85,7 +84,7 @@ class Wording:
         verbs = rf"(?:{role('verb')}|(?P<weak>{role('weak verb')}))"
         joint = rf",?{SPACE}{role('or')}{SPACE}|,{SPACE}|{SPACE}?/{SPACE}?"
         terms = rf"(?P<terms>{_QUOTED}(?:(?:{joint}){_QUOTED}){{0,7}})"
-        self.landmarks = LandmarkFinder(self._patterns("cue") + self._patterns("phrase cue"), _OPEN)
+        self._cues = self._patterns("cue") + self._patterns("phrase cue")
         self.joint = re.compile(joint)
         # A pattern that starts with a class of characters is tried at far fewer places than one with \b.
         self.verb = re.compile(rf"[^\w-](?P<verb>{verbs})(?![\w-])")
@@ -179,6 +178,9 @@ class Wording:
     @property
     def name_link(self) -> str:
         return f"(?:[’']s)? {self._role('name link')} ?"
+
+    def landmarks(self, text: str) -> Landmarks:
+        return find_landmarks(text, self._cues, _OPEN)
 
     def names(self, term: str) -> tuple[str, ...]:
         """Without quotes, "bridge or tunnel" is one term, unless its parts are plainly names for it."""

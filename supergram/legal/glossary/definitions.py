@@ -45,7 +45,7 @@ class Definitions:
         self._tags = structure.tags if structure else ()
         # With a break before it the first line is like any other, and every offset is one too high.
         self._lines = "\n" + (text if "\n" in text else text.replace("\r", "\n"))
-        self._landmarks = self._wording.landmarks.find(self._lines)
+        self._landmarks = self._wording.landmarks(self._lines)
 
     @cached_property
     def rows(self) -> list[Definition]:
