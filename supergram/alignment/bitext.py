@@ -29,6 +29,10 @@ class Passages(NamedTuple):
         whole = Passages(*map(np.concatenate, zip(self, *others, strict=True)))
         return whole.take(np.lexsort((whole.firsts, whole.pairs)))
 
+    def lengths(self) -> tuple[Indices, Indices]:
+        """Of each, on our side and on theirs."""
+        return self.stops - self.firsts, self.other_stops - self.other_firsts
+
     def flipped(self) -> "Passages":
         return Passages(self.pairs, self.other_firsts, self.other_stops, self.firsts, self.stops)
 

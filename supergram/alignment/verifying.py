@@ -79,7 +79,7 @@ def _are_translations(pairs: Indices, count: int, found: Counts, asked: Counts, 
 def _learn(passages: Passages, side: Side, other: Side) -> _Dictionary:
     """From the shortest passages, which teach most for their cost."""
     words = passages.in_words(side, other)
-    heights, widths = words.stops - words.firsts, words.other_stops - words.other_firsts
+    heights, widths = words.lengths()
     cells = heights.astype(np.int64) * widths * (np.maximum(heights, widths) <= MOST_WORDS)
     order = np.argsort(cells, kind="stable")
     rows = np.sort(order[(np.cumsum(cells[order]) <= _MOST_CELLS) & (cells[order] > 0)])

@@ -81,7 +81,7 @@ def votes_of(
 
 def _bundles(words: Passages) -> Iterator[Indices]:
     """Runs of passages of about one size, so that memory has a bound. Neighbours share their subject."""
-    heights, widths = words.stops - words.firsts, words.other_stops - words.other_firsts
+    heights, widths = words.lengths()
     rows = np.flatnonzero((np.minimum(heights, widths) > 0) & (np.maximum(heights, widths) <= MOST_WORDS))
     if len(rows):
         cells = np.cumsum(heights[rows] * widths[rows], dtype=np.int64)

@@ -32,10 +32,7 @@ class WordModel:
 
     def __init__(self, passages: Passages, side: Side, other: Side) -> None:
         self.passages = passages
-        self.heights, self.widths = (
-            passages.stops - passages.firsts,
-            passages.other_stops - passages.other_firsts,
-        )
+        self.heights, self.widths = passages.lengths()
         self.cell_bounds = bounds_of(self.heights * self.widths)
         stems = side.stems[spread(passages.firsts, self.heights)]
         order = np.argsort(stems, kind="stable")

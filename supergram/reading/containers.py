@@ -19,6 +19,7 @@ from supergram.reading.sources import is_skipped
 
 COMPRESSED_EXTENSIONS = (".gz", ".gzip", ".bz2", ".xz", ".zst", ".zstd")
 OLE_SIGNATURE = b"\xd0\xcf\x11\xe0"  # Of old Office files, and of new ones with a password.
+ZIP_SIGNATURE = b"PK\x03\x04"
 ZIP_ENCRYPTED = 1  # A bit of a zip member's flags.
 _TAR_SIGNATURE = slice(257, 262)
 

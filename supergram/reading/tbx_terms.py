@@ -6,7 +6,7 @@ from typing import BinaryIO, NamedTuple
 from lxml import etree
 
 from supergram.model.errors import UnreadableError
-from supergram.reading.markup.parsing import XML_LANG, Element
+from supergram.reading.markup.parsing import XML_LANG, Element, discard, local_name
 
 _STATUS_NOTES = ("administrativeStatus", "normativeAuthorization", "usageStatus")
 _LANGUAGES = ("{*}langSet", "{*}langSec")
@@ -29,9 +29,7 @@ def tbx_terms(stream: BinaryIO) -> Iterator[TbxTerm]:
     try:
         for number, (_, entry) in enumerate(entries, 1):
             yield from _terms(entry, number)
-            entry.clear()  # A whole termbase runs to gigabytes.
-            while entry.getprevious() is not None and entry.getparent() is not None:
-                del entry.getparent()[0]
+            discard(entry)  # A whole termbase runs to gigabytes.
     except etree.XMLSyntaxError as error:
         raise UnreadableError(f"it is not well-formed TBX ({error.msg}). Export it again.") from error
 
@@ -58,5 +56,5 @@ def _text(element: Element) -> str:
 def _status(term: Element) -> str:
     """It is a note of that type or, in the DCT style, an element of that name."""
     notes = (note for beside in term.itersiblings("{*}*") for note in beside.iter("{*}*"))
-    found = (n.text for n in notes if (n.get("type") or etree.QName(n).localname) in _STATUS_NOTES)
+    found = (n.text for n in notes if (n.get("type") or local_name(n.tag)) in _STATUS_NOTES)
     return next(found, None) or ""

@@ -14,13 +14,13 @@ from supergram.model.decision import ACCEPTED, DEPRECATED, UNDECIDED, Decision
 from supergram.model.errors import UnreadableError, UsageError, reading_option
 from supergram.model.rejection import Rejection
 from supergram.model.user_terms import primary_language
-from supergram.reading.containers import OLE_SIGNATURE
+from supergram.reading.containers import OLE_SIGNATURE, ZIP_SIGNATURE
 from supergram.reading.decision_cells import decision_in, is_deprecated, unguarded
 from supergram.reading.decoding import decode_lines
 from supergram.reading.rows import NumberedRow, delimited_rows, sheets
 
 _HEAD_ROWS = 30
-_WORKBOOK_SIGNATURES = (b"PK\x03\x04", OLE_SIGNATURE)
+_WORKBOOK_SIGNATURES = (ZIP_SIGNATURE, OLE_SIGNATURE)
 _XML_START = re.compile(rb"[\xef\xbb\xbf\xfe\xff\s]*<(\?xml|!|martif|tbx)")
 _TERM_HEADS = {"term", "terms", "t_term"}
 _LANGUAGE_HEADS = {"language", "lang", "l_code"}

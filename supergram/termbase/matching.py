@@ -1,6 +1,6 @@
 """Finds any list of terms, in all their inflected forms, in any texts."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -30,6 +30,10 @@ class Found(NamedTuple):
 
     def take(self, rows: np.ndarray) -> "Found":
         return Found(*(column[rows] for column in self))
+
+    def spans(self) -> Iterator[tuple[int, int, int]]:
+        """The group, the start and the end of each."""
+        return zip(self.groups.tolist(), self.starts.tolist(), self.ends.tolist(), strict=True)
 
     def outermost(self) -> "Found":
         """Those that lie in no other."""

@@ -17,6 +17,7 @@ from supergram.methods.rule_learning import Rows, learn
 from supergram.model.errors import SupergramError, UsageError
 from supergram.model.ruleset import RuleSet
 from supergram.reading.document import Document
+from supergram.termbase.evaluation.metrics import Figures
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -25,12 +26,6 @@ DEFAULT_RATIO = "30/70"  # Near the best F1 both balanced and natural: see `benc
 DEFAULT_COST = 0.4
 _FEWEST = 20  # Of each class, so that the tenth held out has more than one.
 _LARGEST_SAMPLE = 50_000  # The learner holds a byte for each row and possible condition.
-
-
-class Figures(NamedTuple):
-    precision: float
-    recall: float
-    f1: float
 
 
 class HeldOut(NamedTuple):
@@ -108,13 +103,8 @@ def measure(accepted: Mask, is_term: Mask) -> HeldOut:
     terms, found, false = (int(mask.sum()) for mask in (is_term, accepted & is_term, accepted & ~is_term))
     others = len(is_term) - terms
     balanced_false = false * terms / others if others else 0
-    return HeldOut(len(is_term), terms, _figures(found, false, terms), _figures(found, balanced_false, terms))
-
-
-def _figures(found: int, false: float, terms: int) -> Figures:
-    if not found:
-        return Figures(0.0, 0.0, 0.0)
-    return Figures(found / (found + false), found / terms, 2 * found / (found + false + terms))
+    natural, balanced = (Figures.of(found, found + wrong, terms) for wrong in (false, balanced_false))
+    return HeldOut(len(is_term), terms, natural, balanced)
 
 
 def _sample(terms: Rows, others: Rows, share: float | None) -> Rows:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from supergram.model.errors import UnreadableError
 from supergram.model.rejection import Rejection
+from supergram.reading.containers import ZIP_SIGNATURE
 from supergram.reading.document import Document
 from supergram.reading.input_file import InputFile
 from supergram.reading.label_styles import HEADING
@@ -62,7 +63,7 @@ def _content(package: Package) -> _Content:
 def _embed(package: Package, path: str, content: _Content) -> None:
     try:
         data = package.content(path)
-        if data.startswith(b"PK\x03\x04"):
+        if data.startswith(ZIP_SIGNATURE):
             inner = _content(Package(data, package))
             content.lines += inner.lines
             content.losses += inner.losses

@@ -82,11 +82,16 @@ def streamed_elements(stream: BinaryIO, names: tuple[str, ...]) -> Iterator[Elem
         for _, element in parser.read_events() if markup or not fault else ():
             yield element
             since_last = 0
-            element.clear()
-            while element.getprevious() is not None and element.getparent() is not None:
-                del element.getparent()[0]
+            discard(element)
         if fault:
             raise fault
+
+
+def discard(element: Element) -> None:
+    """Frees an element of a streamed file, and those that came before it."""
+    element.clear()
+    while element.getprevious() is not None and (parent := element.getparent()) is not None:
+        del parent[0]
 
 
 def _whole_tags(blocks: Iterator[str]) -> Iterator[bytes]:

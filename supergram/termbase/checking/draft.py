@@ -120,6 +120,11 @@ class Draft:
         return self.matcher.find(self.segment)
 
     @cached_property
+    def expansion_keys(self) -> list[int]:
+        """The key of what each of `abbreviations` stands for."""
+        return Matcher([long for _, long in self.abbreviations], self.language).term_keys.tolist()
+
+    @cached_property
     def written(self) -> list[str]:
         """By form."""
         return python_strings(self.segment.vocabulary.written)

@@ -19,10 +19,7 @@ def deprecated(draft: Draft, house: House) -> Iterator[Finding]:
     own = house.of(draft.language)
     if not any(one.is_deprecated for one in own.terms):
         return
-    found = own.matcher.find(draft.segment).outermost()
-    for group, start, end in zip(
-        found.groups.tolist(), found.starts.tolist(), found.ends.tolist(), strict=True
-    ):
+    for group, start, end in own.matcher.find(draft.segment).outermost().spans():
         terms = own.group(group)
         if any(one.is_deprecated for one in terms):
             written = draft.text[start:end]
@@ -75,9 +72,7 @@ def _untranslated(draft: Draft, other: Draft, passages: np.ndarray, house: House
     ours, theirs = house.of(draft.language), house.of(other.language)
     found, others = ours.matcher.find(draft.segment).outermost(), theirs.matcher.find(other.segment)
     owners, seen = np.searchsorted(passages[0], found.starts, "right") - 1, set()
-    for group, start, end, owner in zip(
-        *(one.tolist() for one in (found.groups, found.starts, found.ends, owners)), strict=True
-    ):
+    for (group, start, end), owner in zip(found.spans(), owners.tolist(), strict=True):
         terms = [
             one
             for one in ours.group(group)

@@ -7,6 +7,7 @@ from typing import Any
 
 import pyarrow as pa
 
+from supergram.methods.decisions import Path
 from supergram.model.arguments import items_of, path_of
 from supergram.model.errors import SupergramError, UsageError
 from supergram.model.finding import KINDS, Finding
@@ -22,7 +23,6 @@ from supergram.termbase.checking.waivers import Waivers
 from supergram.termbase.extraction import Texts, tokenized
 from supergram.termbase.result import load
 
-Path = str | os.PathLike[str]
 Paths = Path | Iterable[Path] | None
 
 _CHECKS = {"unused": unused, "undefined": undefined, "conflicting": conflicting, "inconsistent": inconsistent}

@@ -12,7 +12,6 @@ from supergram.language.tokens.normal_forms import wording
 from supergram.model.finding import Finding
 from supergram.termbase.checking.draft import Draft
 from supergram.termbase.checking.house import House
-from supergram.termbase.matching import Matcher
 
 _SHAPE = re.compile(r"([A-ZÀ-ÞĀ-ŽΑ-ΩА-Я]{3,7})s?")
 _NUMERAL = re.compile(r"[IVXLC]+[A-Z]?|(.)\1+")
@@ -30,8 +29,7 @@ def abbreviations(draft: Draft, house: House) -> Iterator[Finding]:
 
 def _with_two_meanings(draft: Draft) -> Iterator[Finding]:
     meanings: dict[str, dict[int, str]] = defaultdict(dict)
-    keys = Matcher([long for _, long in draft.abbreviations], draft.language).term_keys.tolist()
-    for (short, long), key in zip(draft.abbreviations, keys, strict=True):
+    for (short, long), key in zip(draft.abbreviations, draft.expansion_keys, strict=True):
         others = meanings[short]
         is_new = not any(_is_alike(long, other) for other in others.values()) and key not in others
         place = re.search(

@@ -68,9 +68,7 @@ def _respelled(
 ) -> Iterator[tuple[tuple[int, int], str]]:
     found = matcher.find(draft.segment).outermost()
     asks_capitals = is_defined and draft.is_contract and not grammar(draft.language, "capital_nouns")
-    for group, start, end in zip(
-        found.groups.tolist(), found.starts.tolist(), found.ends.tolist(), strict=True
-    ):
+    for group, start, end in found.spans():
         written, terms = draft.text[start:end], names(group)
         if not terms or written in terms:
             continue

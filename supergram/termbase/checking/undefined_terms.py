@@ -40,11 +40,7 @@ def undefined(draft: Draft, house: House) -> Iterator[Finding]:
     )
     terms = [draft.text[start:end] for (start, end), _ in spans]
     own, matcher = house.of(draft.language), Matcher(terms, draft.language)
-    explained = {
-        *Matcher([long for _, long in draft.abbreviations], draft.language).term_keys.tolist(),
-        *own.in_force,
-    }
-    explained.update(draft.matcher.term_keys.tolist())
+    explained = {*draft.expansion_keys, *own.in_force, *draft.matcher.term_keys.tolist()}
     for (span, how), term, key, group in zip(
         spans, terms, matcher.term_keys.tolist(), own.matcher.groups_of(terms), strict=True
     ):

@@ -43,6 +43,17 @@ class Threshold:
     f1: float
 
 
+class Figures(NamedTuple):
+    precision: float
+    recall: float
+    f1: float
+
+    @classmethod
+    def of(cls, found: int, chosen: float, gold: int) -> "Figures":
+        """Where `found` of those that were chosen are gold terms. A share of nothing is 0."""
+        return cls(found / max(chosen, 1), found / max(gold, 1), 2 * found / max(chosen + gold, 1))
+
+
 class Curves(NamedTuple):
     """Each figure with the list cut after 1, 2, 3... strings."""
 
@@ -88,7 +99,7 @@ def evaluate(terms: pa.Table, gold: Iterable[str], band: int = 40) -> Evaluation
         int(hits[:100].sum()) / 100,
         int(hits[:500].sum()) / 500,
         float(curves.precision[hits].sum()) / size,
-        _figures(hits[:size], size)[2],
+        _figures(hits[:size], size).f1,
         *_figures(hits[accepted], size),
         gold=size,
         listed=len(hits),
@@ -122,10 +133,8 @@ def _ranked_strings(terms: pa.Table) -> tuple[list[str], Scores, Mask]:
     return list(places), scores, accepted
 
 
-def _figures(hits: Mask, gold: int) -> tuple[float, float, float]:
-    """Precision, recall and F1 of a selection. A share of nothing is 0."""
-    found = int(hits.sum())
-    return found / max(len(hits), 1), found / max(gold, 1), 2 * found / max(len(hits) + gold, 1)
+def _figures(hits: Mask, gold: int) -> Figures:
+    return Figures.of(int(hits.sum()), len(hits), gold)
 
 
 def _best_threshold(scores: Scores, hits: Mask, gold: int) -> Threshold | None:

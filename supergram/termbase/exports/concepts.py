@@ -7,7 +7,7 @@ from typing import Any
 from supergram.language.tokens.normal_forms import comparable, wording
 from supergram.legal.glossary.definition_body import definition_body
 from supergram.store.tables import Tables
-from supergram.termbase.exports.entries import Entry, Forms
+from supergram.termbase.exports.entries import Entry, Forms, celex_numbers
 
 # One entry for each of its languages.
 Concept = list[Entry]
@@ -15,8 +15,7 @@ Concept = list[Entry]
 
 def equivalent_definitions(result: Tables) -> list[dict[str, dict[str, Any]]]:
     """For each such provision, its row of `definitions` by language."""
-    acts = result.columns("documents", ["document", "celex"]).drop_null()
-    celex = dict(zip(*(column.to_pylist() for column in acts.columns), strict=True))
+    celex = celex_numbers(result)
     provisions: dict[tuple[str, str], dict[str, list[dict[str, Any]]]] = defaultdict(
         lambda: defaultdict(list)
     )

@@ -41,6 +41,12 @@ def contexts_of(result: Tables, occurrences: pa.Table, width: int) -> list[Conte
     return [contexts[row] for row in range(len(names))]
 
 
+def first_contexts(result: Tables, terms: pa.Table, count: int, width: int) -> Iterator[tuple[int, Context]]:
+    """Up to `count` contexts of each row of `terms`, each with its row."""
+    rows, occurrences = first_occurrences(result, terms, count)
+    return zip(rows.tolist(), contexts_of(result, occurrences, width), strict=True)
+
+
 def first_occurrences(result: Tables, terms: pa.Table, count: int) -> tuple[Counts, pa.Table]:
     """Up to `count` occurrences of each row of `terms`, by document and offset, and the row of each."""
     names = result.columns("documents", ["document"])["document"].unique().sort()

@@ -12,7 +12,7 @@ from supergram.language.tokens.normal_forms import comparable
 from supergram.legal.citing import LONGEST_ACT, Act
 from supergram.model.decision import Decision
 from supergram.store.tables import Tables
-from supergram.termbase.exports.contexts import Context, contexts_of, first_occurrences
+from supergram.termbase.exports.contexts import Context, first_contexts
 
 _AFTER_ACT = re.compile(r"(?=, (?:Article|Section|Recital|Annex|Schedule)\b)|\Z")
 _COLUMNS = (
@@ -132,10 +132,15 @@ def entries_of(result: Tables, terms: pa.Table, *, contexts: int, width: int) ->
                     )
                 )
     if contexts:
-        rows, occurrences = first_occurrences(result, terms, contexts)
-        for row, context in zip(rows.tolist(), contexts_of(result, occurrences, width), strict=True):
+        for row, context in first_contexts(result, terms, contexts, width):
             entries[row].contexts.append(context)
     return entries
+
+
+def celex_numbers(result: Tables) -> dict[str, str]:
+    """By document, for those that have one."""
+    acts = result.columns("documents", ["document", "celex"]).drop_null()
+    return dict(zip(*acts.to_pydict().values(), strict=True))
 
 
 def citation_of(definition: dict[str, Any]) -> str:

@@ -11,7 +11,7 @@ from supergram.store.tables import Tables
 from supergram.termbase.exports.approval import Approval
 from supergram.termbase.exports.concepts import Concept, concepts_of
 from supergram.termbase.exports.contexts import Context
-from supergram.termbase.exports.entries import Definition, Entry, entries_of, with_celex
+from supergram.termbase.exports.entries import Definition, Entry, celex_numbers, entries_of, with_celex
 from supergram.termbase.exports.joining import with_equivalents
 from supergram.termbase.exports.meanings import by_meaning
 from supergram.termbase.exports.selection import Selection
@@ -25,7 +25,7 @@ _UNWRITABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ufffe\uffff]")
 @dataclass(frozen=True)
 class Glossary:
     concepts: list[Concept]
-    celex: dict[str, str | None]  # by document
+    celex: dict[str, str]  # by document
     subject: str = ""
     client: str = ""
 
@@ -36,8 +36,7 @@ class Glossary:
         entries = entries_of(result, rows, contexts=_CONTEXTS_TRIED, width=_CONTEXT_WIDTH)
         if approval:
             entries = approval.apply(entries, selection.among_unseen(result, approval.missing()))
-        documents = result.columns("documents", ["document", "celex"]).to_pydict()
-        celex = dict(zip(*documents.values(), strict=True))
+        celex = celex_numbers(result)
         concepts = concepts_of(result, by_meaning(result, entries, _CONTEXT_WIDTH))
         adds_unlisted = not (approval or selection.language)
         return cls(with_equivalents(result, concepts, adds_unlisted=adds_unlisted), celex, subject, client)
@@ -52,7 +51,7 @@ class Glossary:
 
     def cite(self, source: Definition | Context) -> str:
         """A definition with no document is the reviewer's."""
-        return with_celex(source.citation, self.celex[source.document]) if source.document else "reviewer"
+        return with_celex(source.citation, self.celex.get(source.document)) if source.document else "reviewer"
 
     def example(self, entry: Entry) -> tuple[str, str] | None:
         """A context and its source: the first that is more than a heading, if there is one."""

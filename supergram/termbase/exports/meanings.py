@@ -15,7 +15,7 @@ from supergram.legal.celex import parse_celex
 from supergram.legal.glossary.definition_body import definition_body
 from supergram.methods.term_keys import singular_words
 from supergram.store.tables import Tables
-from supergram.termbase.exports.contexts import contexts_of, first_occurrences
+from supergram.termbase.exports.contexts import first_contexts
 from supergram.termbase.exports.entries import Definition, Entry
 
 
@@ -50,9 +50,8 @@ def _find_contexts(result: Tables, meanings: list[Entry], width: int) -> None:
     for one in meanings:
         by_place[one.language, one.listed_as or one.term, one.definitions[0].document].append(one)
     places = pa.table(list(zip(*by_place, strict=True)), ["language", "term", "document"])
-    rows, occurrences = first_occurrences(result, places, 2)
     sharing = list(by_place.values())
-    for row, context in zip(rows.tolist(), contexts_of(result, occurrences, width), strict=True):
+    for row, context in first_contexts(result, places, 2, width):
         for one in sharing[row]:
             one.contexts.append(context)
 

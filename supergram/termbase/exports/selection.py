@@ -1,6 +1,5 @@
 """Which terms an export holds."""
 
-import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
@@ -11,6 +10,7 @@ import pyarrow.compute as pc
 
 from supergram.arrays.types import Mask
 from supergram.language.tokens.normal_forms import comparable
+from supergram.methods.decisions import Path
 from supergram.model.errors import UsageError
 from supergram.model.settings import DEFAULT_METHOD
 from supergram.model.user_terms import UserTerms, primary_language
@@ -19,8 +19,6 @@ from supergram.store.tables import Tables
 from supergram.termbase.exports.approval import Approval
 from supergram.termbase.exports.concepts import equivalent_definitions
 from supergram.termbase.exports.entries import Entry
-
-Path = str | os.PathLike[str]
 
 
 @dataclass(frozen=True, kw_only=True)

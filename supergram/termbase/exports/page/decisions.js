@@ -15,10 +15,15 @@ const decisions = {
     return stateOf(this.of(row));
   },
 
-  // As an export spells it. An approved term keeps the spelling that was approved.
-  spelling(row) {
+  // Before any correction. An approved term keeps the spelling that was approved.
+  seenAs(row) {
     const record = this.of(row);
-    return record?.headword || (record?.decision === "accepted" ? record.term : data.terms.term[row]);
+    return record?.decision === "accepted" ? record.term : data.terms.term[row];
+  },
+
+  // As an export spells it.
+  spelling(row) {
+    return this.of(row)?.headword || this.seenAs(row);
   },
 
   // A term that the result lacks is listed while there is something to say of it.
@@ -103,11 +108,10 @@ const decisions = {
   // One step for Undo. `edits` are pairs of a row and the fields to change.
   edit(edits) {
     const changes = new Map(edits.map(([row, change]) => {
-      const { term, language, key } = data.terms;
+      const { language, key } = data.terms;
       const before = this.of(row) ?? { ...BLANK, language: language[row], key: key[row] };
-      const seen = before.decision === "accepted" ? before.term : term[row];
       const link = (change.decision ?? before.decision) === before.decision ? before.use_instead : "";
-      return [data.ids[row], revised(before, { term: seen, use_instead: link, ...change }, this.reviewer)];
+      return [data.ids[row], revised(before, { term: this.seenAs(row), use_instead: link, ...change }, this.reviewer)];
     }));
     if (changes.size) this.history.push({ ...this.commit([...changes]), row: edits[0][0] });
   },

@@ -6,6 +6,9 @@ function quotation(name, language, source, ...text) {
   return element(name, Object.assign(element("blockquote", ...text), { lang: language }), element("figcaption", source));
 }
 
+const contextOf = (language, [citation, before, match, after]) =>
+  quotation("figure", language, citation, before, element("mark", match), after);
+
 const withReach = (citation, reach) => reach ? `${citation} (for ${reach === "act" ? "the whole act" : reach})` : citation;
 const isInScope = (act) => !scope.document || scope.document.place === act;
 
@@ -39,8 +42,7 @@ function definitionsOf(row, details) {
   if (!figures.length) {
     return details.definitions && section("Definition", element("p.soft", "Only other documents define it."));
   }
-  return section(figures.length > 1 ? "Definitions" : "Definition", figures[0],
-    figures.length > 1 && element("details", element("summary.soft", counted(figures.length - 1, "other wording")), figures.slice(1)));
+  return section(figures.length > 1 ? "Definitions" : "Definition", figures[0], foldedAway("other wording", figures.slice(1)));
 }
 
 // The provision of the first definition is shown, and those of other acts can be opened.
@@ -51,6 +53,5 @@ function equivalentsOf({ equivalents = [] }) {
       element("span.tag", language), " ",
       row === null ? element("span.chip", term) : termLink(row),
       text && definitionOf(language, text, where))))));
-  return cards.length > 0 && section("Defined at the same provision", cards[0],
-    cards.length > 1 && element("details", element("summary.soft", counted(cards.length - 1, "other provision")), cards.slice(1)));
+  return cards.length > 0 && section("Defined at the same provision", cards[0], foldedAway("other provision", cards.slice(1)));
 }

@@ -84,8 +84,7 @@ function contextsOf(row, { contexts = [] }) {
   if (!shown.length && scope.document?.contexts.has(row)) shown.push(scope.document.contexts.get(row));
   if (shown.length) {
     return section(`In context · ${shown.length} of ${number(frequencyOf(row))}`,
-      shown.map(([, citation, before, match, after]) =>
-        quotation("figure", data.terms.language[row], citation, before, element("mark", match), after)));
+      shown.map(([, ...context]) => contextOf(data.terms.language[row], context)));
   }
   let reason = "This result was made without occurrences.";
   if (!data.hasContexts) reason = "This page was made without contexts and definitions.";
@@ -94,9 +93,7 @@ function contextsOf(row, { contexts = [] }) {
 }
 
 function linksOf(rows) {
-  const more = rows.length - MOST_LINKS;
-  return element("div.chips",
-    rows.slice(0, MOST_LINKS).map((row) => termLink(row)), more > 0 && element("span.soft", `and ${number(more)} more`));
+  return element("div.chips", rows.slice(0, MOST_LINKS).map((row) => termLink(row)), andMore("span", rows.length - MOST_LINKS));
 }
 
 function reasonsOf(reasons) {

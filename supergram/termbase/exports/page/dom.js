@@ -24,6 +24,11 @@ function button(name, text, action) {
 
 const card = (title, ...body) => element("section.card", element("h3", title), ...body);
 
+// Each is false where there is nothing to show, so that `element` leaves it out.
+const andMore = (tag, count) => count > 0 && element(`${tag}.soft`, `and ${number(count)} more`);
+const foldedAway = (noun, items) =>
+  items.length > 0 && element("details", element("summary.soft", counted(items.length, noun)), items);
+
 function fill(name, share) {
   const made = element(name);
   made.style.width = `${100 * share}%`;

@@ -57,7 +57,7 @@ async function editOpenTerm(field = "headword", relation = "") {
 
 function saveEdit(row, form, found) {
   const record = decisions.of(row) ?? BLANK;
-  const seen = record.decision === "accepted" ? record.term : data.terms.term[row];
+  const seen = decisions.seenAs(row);
   const change = {
     decision: form.state === "merged" ? "accepted" : DECISIONS.get(form.state),
     use_instead: "",

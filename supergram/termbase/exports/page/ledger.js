@@ -26,7 +26,7 @@ function drawLedger({ absent, conflict, pending } = decisions.tally()) {
     conflict > 0 && card(counted(conflict, "conflict"),
       element("p.soft", "These decisions disagree, and no time says which is later. Choose the one to keep."),
       conflicts.map(([id]) => element("div.conflict", termLink(data.rowById.get(id)), choicesOf(data.rowById.get(id)))),
-      conflict > conflicts.length && element("p.soft", `and ${number(conflict - conflicts.length)} more`)),
+      andMore("p", conflict - conflicts.length)),
     card("Where your decisions are",
       element("p", "They are kept in this browser, for this corpus. Clearing the browser’s data erases them, " +
         "so download them at the end of each sitting. Load merges files into what is here."),

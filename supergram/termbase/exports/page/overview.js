@@ -54,14 +54,13 @@ function changeGroups() {
       const text = kind === "redefined" ? term : `${term} · ${number(before)} → ${number(after)}`;
       return row === null ? element("span.chip", text) : button("button.chip", text, () => goTo(row));
     });
-    const more = all.length - chips.length;
     return all.length > 0 && element("div", element("p.soft", `${number(all.length)} ${kind}`),
-      element("div.chips", chips, more > 0 && element("span.soft", `and ${number(more)} more`)));
+      element("div.chips", chips, andMore("span", all.length - chips.length)));
   });
 }
 
 function leftOut(title, named, total) {
   return named.length > 0 && card(title,
     named.map(([name, reason]) => element("div", name, element("span.soft", ` — ${reason}`))),
-    total > named.length && element("p.soft", `and ${number(total - named.length)} more`));
+    andMore("p", total - named.length));
 }

@@ -42,8 +42,7 @@ function translationOf(row, [language, term, score, together, isAccepted, sides 
       state && element(`span.tag.${state}`, state), element("span.soft", facts),
       toggle("Right", "equivalents"), toggle("Wrong", "not_equivalents"), button("button.button", "Correct", () => correctPair(row, pair))),
     // The passage may be from any document, so it has no place in the view of one.
-    sides.length > 0 && !scope.document && element("div.sides", sides.map(([citation, before, match, after], side) =>
-      quotation("figure", languages[side], citation, before, element("mark", match), after))));
+    sides.length > 0 && !scope.document && element("div.sides", sides.map((context, side) => contextOf(languages[side], context))));
 }
 
 // In each language, what is neither the first nor decided on is folded away.
@@ -54,6 +53,5 @@ function translationsOf(row, { translations = [] }) {
   const shown = [...translations.filter(isShown), ...added].sort((a, b) => a[0].localeCompare(b[0]));
   const rest = translations.filter((own, at) => !isShown(own, at));
   return shown.length > 0 && section("Equivalents", shown.map((own) => translationOf(row, own)),
-    rest.length > 0 && element("details", element("summary.soft", counted(rest.length, "other candidate")),
-      rest.map((own) => translationOf(row, own))));
+    foldedAway("other candidate", rest.map((own) => translationOf(row, own))));
 }
