@@ -1,8 +1,11 @@
+import gzip
+import json
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+import supergram
 from pipeline.cli import main
 from tests.archives import Archive
 
@@ -21,6 +24,18 @@ def data():
     if not folder.is_dir():
         pytest.skip("needs the real documents in ../shared/data")
     return folder
+
+
+@pytest.fixture(scope="session")
+def real_act(data):
+    """The text of a Canadian act of middling length."""
+    with gzip.open(data / "canada/acts-en.jsonl.gz", "rt", encoding="utf-8") as records:
+        return next(text for line in records if 120_000 < len(text := json.loads(line)["text"]) < 200_000)
+
+
+@pytest.fixture(scope="module")
+def sample():
+    return supergram.extract(supergram.read(SAMPLE))
 
 
 @pytest.fixture

@@ -1,5 +1,7 @@
 """Short ways to say what a result holds."""
 
+import csv
+
 import apache_beam as beam
 from apache_beam.options.pipeline_options import PipelineOptions
 from apache_beam.runners.portability.fn_api_runner import FnApiRunner
@@ -16,6 +18,20 @@ def rows(table, *columns):
 
 def by_term(result, column="frequency"):
     return dict(rows(result.terms, "term", column))
+
+
+def top_terms(texts):
+    return set(rows(supergram.extract(texts, method="cps2").terms, "term")[:100])
+
+
+def csv_rows(path):
+    with open(path, encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def exported_rows(result, path, **options):
+    result.export(path, "csv", **options)
+    return csv_rows(path)
 
 
 def assert_same_tables(left, right, but=()):

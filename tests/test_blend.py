@@ -13,7 +13,6 @@ from supergram import Document
 from supergram.counting import lists
 from supergram.methods.blend import blend as method
 from supergram.termbase.evaluation.metrics import evaluate
-from tests.conftest import SAMPLE
 from tests.tables import assert_same_tables, by_term, extract_on_beam, rows
 
 FRENCH = (
@@ -27,11 +26,6 @@ For the purposes of this Regulation:
 Article 2
 The National Seed Office (NSO) appoints seed stewards. The NSO pays each seed-steward.
 """
-
-
-@pytest.fixture(scope="module")
-def sample():
-    return supergram.extract(supergram.read(SAMPLE))
 
 
 def test_words_phrases_and_long_terms_are_in_one_list(sample):

@@ -12,16 +12,15 @@ from hypothesis import strategies as st
 
 import supergram
 from supergram.reading import splitting
+from tests.readers import read_file
 from tests.tables import assert_same_tables, rows
 
 EXPECTED = [("1", 'Seed, "café"\nbank'), ("b", "Second; text")]
 
 
 def read(path, content=None, **fields):
-    if content is not None:
-        path.write_bytes(content if isinstance(content, bytes) else content.encode())
-    corpus = supergram.read(path, **fields)
-    return [(document.id, document.text) for document in corpus], [why for _, why in corpus.rejected]
+    documents, reasons = read_file(path, content, **fields)
+    return [(document.id, document.text) for document in documents], reasons
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])

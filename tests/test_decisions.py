@@ -1,6 +1,5 @@
 """Decisions are the user's own record, and outrank the method."""
 
-import csv
 from datetime import UTC, datetime
 
 import pytest
@@ -13,7 +12,7 @@ from supergram import Document
 from supergram.legal.glossary.definition_body import definition_body
 from tests.archives import Archive
 from tests.conftest import SAMPLE
-from tests.tables import by_term, rows
+from tests.tables import by_term, csv_rows, exported_rows, rows
 
 HEADER = "term,language,decision,use_instead,headword,definition,note,reviewer,time"
 TEXT = (
@@ -45,9 +44,8 @@ def decide(tmp_path):
 @pytest.fixture
 def export(tmp_path):
     def read(result, *columns, **options):
-        result.export(tmp_path / "terms.csv", **options)
-        with open(tmp_path / "terms.csv", encoding="utf-8-sig", newline="") as file:
-            found = [tuple(row[name] for name in columns) for row in csv.DictReader(file)]
+        table = exported_rows(result, tmp_path / "terms.csv", **options)
+        found = [tuple(row[name] for name in columns) for row in table]
         return sorted(row[0] if len(row) == 1 else row for row in found)
 
     return read
@@ -266,10 +264,8 @@ def review(folder, rounds, result_of):
         files.insert(0, folder / f"{day}.csv")
         files[0].write_text("\n".join(lines))
         result_of(acts).export(folder / "terms.csv", decisions=files)
-        with open(folder / "terms.csv", encoding="utf-8-sig", newline="") as file:
-            held = {
-                term for row in csv.DictReader(file) for term in (row["term"], *row["synonyms"].split("; "))
-            }
+        table = csv_rows(folder / "terms.csv")
+        held = {term for row in table for term in (row["term"], *row["synonyms"].split("; "))}
         assert held - {""} == set(approved.values()) - {None}
 
 

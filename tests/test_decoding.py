@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-import supergram
 from supergram.model.errors import UnreadableError, UsageError
 from supergram.reading.decoding import decode
 from supergram.reading.term_lists import read_term_list
+from tests.readers import read_file
 
 FRENCH = "La mise en œuvre du règlement coûte 5 € par bœuf, à la première échéance."
 POLISH = "Państwa członkowskie są zobowiązane określić środki, które służą ochronie źródeł."
@@ -17,9 +17,8 @@ HTML = '<html><head><meta http-equiv="Content-Type"\ncontent="text/html; charset
 
 
 def read(path, content):
-    path.write_bytes(content)
-    corpus = supergram.read(path)
-    return [document.text for document in corpus], [rejection.reason for rejection in corpus.rejected]
+    documents, reasons = read_file(path, content)
+    return [document.text for document in documents], reasons
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,5 @@
 import base64
-import gzip
 import io
-import json
 import zipfile
 from pathlib import Path
 
@@ -12,7 +10,8 @@ import supergram
 from supergram.model.errors import UnreadableError
 from supergram.model.rejection import Rejection
 from supergram.reading.formats import docx
-from supergram.reading.input_file import InputFile
+from tests.readers import input_file
+from tests.tables import top_terms
 
 NAMESPACES = (
     'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main" '
@@ -21,7 +20,7 @@ NAMESPACES = (
 
 
 def read(data):
-    [document] = docx.read(InputFile(io.BytesIO(data), "act.docx", "acts/act.docx"))
+    [document] = docx.read(input_file(data, "act.docx", "acts/act.docx"))
     return document
 
 
@@ -161,18 +160,12 @@ def test_real_files(data, name, ending):
     assert read((data / f"formats/docx/{name}.docx").read_bytes()).text.endswith(ending)
 
 
-def top_terms(source):
-    return set(supergram.extract(source, method="cps2").terms.column("term").to_pylist()[:100])
-
-
-def test_a_docx_gives_the_terms_of_its_text(data, tmp_path):
-    with gzip.open(data / "canada/acts-en.jsonl.gz", "rt", encoding="utf-8") as records:
-        act = next(text for line in records if 120_000 < len(text := json.loads(line)["text"]) < 200_000)
+def test_a_docx_gives_the_terms_of_its_text(real_act, tmp_path):
     document = WordDocument()
-    for line in act.splitlines():
+    for line in real_act.splitlines():
         document.add_paragraph(line)
     document.save(path := tmp_path / "act.docx")
-    shared = len(top_terms(supergram.read(path)) & top_terms(act))
+    shared = len(top_terms(supergram.read(path)) & top_terms(real_act))
     print(f"{shared} of the top 100 terms are shared")
     assert shared >= 90
 
@@ -328,7 +321,7 @@ def test_an_embedded_file_is_read_in_its_place(name, content, content_type):
     ],
 )
 def test_an_embedded_file_that_cannot_be_read_is_reported(name, content, cause):
-    document, rejection = docx.read(InputFile(io.BytesIO(embedding(name, content)), "a.docx", "a.docx"))
+    document, rejection = docx.read(input_file(embedding(name, content), "a.docx", "a.docx"))
     assert document.text == "Before\nAfter"
     assert rejection == Rejection(
         "a.docx",
@@ -343,5 +336,5 @@ def test_embedded_files_share_the_limits():
     data = packed(paragraph(run("Fees")))
     for _ in range(5):
         data = embedding("a.docx", data)
-    _, rejection = docx.read(InputFile(io.BytesIO(data), "a.docx", "a.docx"))
+    _, rejection = docx.read(input_file(data, "a.docx", "a.docx"))
     assert "embedded more than 4 levels deep" in rejection.reason

@@ -1,6 +1,5 @@
 """Parallel documents, their passages, and the equivalents of terms."""
 
-import csv
 import json
 from itertools import combinations
 
@@ -13,7 +12,7 @@ from lxml import etree
 import supergram
 from supergram import Document
 from supergram.alignment import guidance, word_model
-from tests.tables import assert_same_tables
+from tests.tables import assert_same_tables, exported_rows
 from tests.test_memories import tmx
 
 THINGS = [
@@ -184,9 +183,7 @@ def test_beam_and_an_update_give_the_library_s_tables(tmp_path, command):
 
 
 def exported_pairs(result, path, **options):
-    result.export(path, **options)
-    with path.open(encoding="utf-8-sig", newline="") as stream:
-        return [(row.get("en", row["term"]), row.get("fr", "")) for row in csv.DictReader(stream)]
+    return [(row.get("en", row["term"]), row.get("fr", "")) for row in exported_rows(result, path, **options)]
 
 
 def test_a_concept_has_both_languages(result, tmp_path):

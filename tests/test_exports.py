@@ -1,4 +1,3 @@
-import csv
 import os
 
 import openpyxl
@@ -14,7 +13,7 @@ from supergram.corpus import parts
 from supergram.reading.term_lists import read_term_list
 from supergram.termbase.exports import tbx
 from tests.conftest import SAMPLE
-from tests.tables import by_term, rows
+from tests.tables import by_term, csv_rows, exported_rows, rows
 
 ENGLISH = """Article 1
 For the purposes of this Regulation:
@@ -47,8 +46,7 @@ def gdpr(data):
 
 def exported(result, path, **options):
     result.export(path, **options)
-    with open(path, encoding="utf-8-sig", newline="") as file:
-        return {row["term"]: row for row in csv.DictReader(file)}
+    return {row["term"]: row for row in csv_rows(path)}
 
 
 def test_a_csv_row_holds_a_whole_entry(result, tmp_path):
@@ -194,12 +192,8 @@ def test_each_document_s_entry_has_its_own_context(tmp_path):
         method="cps2",
         scope="document",
     )
-    result.export(tmp_path / "terms.csv")
-    with open(tmp_path / "terms.csv", encoding="utf-8-sig") as file:
-        assert [(row["list"], row["context"][:3]) for row in csv.DictReader(file)] == [
-            ("a", "A r"),
-            ("b", "The"),
-        ]
+    found = exported_rows(result, tmp_path / "terms.csv")
+    assert [(row["list"], row["context"][:3]) for row in found] == [("a", "A r"), ("b", "The")]
 
 
 def test_a_failed_export_leaves_the_old_file(result, tmp_path, monkeypatch):

@@ -7,14 +7,12 @@ from contextlib import contextmanager
 
 import pytest
 
-import supergram
 from supergram.model.errors import SupergramError
 from supergram.model.ruleset import RuleSet
 from supergram.termbase.evaluation.metrics import evaluate
 from supergram.termbase.evaluation.plot import save_plot
 from supergram.termbase.exports.writers import WRITERS
 from supergram.termbase.training import save_rules
-from tests.conftest import SAMPLE
 
 WRITES = {
     **dict.fromkeys(WRITERS, lambda result, path: result.export(path, path.suffix[1:])),
@@ -24,11 +22,6 @@ WRITES = {
     "html": lambda result, path: result.report(path),
     "json": lambda _, path: save_rules(RuleSet(()), path),
 }
-
-
-@pytest.fixture(scope="module")
-def result():
-    return supergram.extract(supergram.read(SAMPLE))
 
 
 @contextmanager
@@ -43,15 +36,15 @@ def room_for(size):
 
 @pytest.mark.filterwarnings("error::pytest.PytestUnraisableExceptionWarning")
 @pytest.mark.parametrize("kind", WRITES)
-def test_a_failed_write_names_its_cause_and_leaves_only_the_old_file(result, kind, tmp_path, monkeypatch):
+def test_a_failed_write_names_its_cause_and_leaves_only_the_old_file(sample, kind, tmp_path, monkeypatch):
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
-    WRITES[kind](result, path := tmp_path / f"file.{kind}")
+    WRITES[kind](sample, path := tmp_path / f"file.{kind}")
     old = path.read_bytes()
     for share in (0, 0.1, 0.5, 0.9):
         with (
             pytest.raises(SupergramError, match=rf"file\.{kind}: .*File too large"),
             room_for(int(share * len(old))),
         ):
-            WRITES[kind](result, path)
+            WRITES[kind](sample, path)
         assert (list(tmp_path.iterdir()), path.read_bytes()) == ([path], old)
     gc.collect()  # A writer that was left open complains only now.

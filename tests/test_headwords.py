@@ -1,5 +1,3 @@
-import csv
-
 import pyarrow as pa
 import pytest
 from hypothesis import given, settings
@@ -15,7 +13,7 @@ from supergram.methods.headwords.building import Goal
 from supergram.methods.headwords.gender import genders_of
 from supergram.methods.headwords.phrases import Phrases
 from supergram.methods.term_columns import columns_of, keys_of
-from tests.tables import by_term, rows
+from tests.tables import by_term, csv_rows, rows
 
 GERMAN = """\
 Die Behörde handelt im öffentlichen Interesse. Die Daten werden im öffentlichen Interesse gespeichert.
@@ -199,8 +197,7 @@ def test_show_and_exports(tmp_path, command, monkeypatch):
     assert page.count("[gerichtlichen Rechtsbehelf]") == 2
     for name in ("a.csv", "a.tbx", "a.ttl"):
         assert command("export", "out", "--decisions", "decisions.csv", "-o", name)[0] == 0
-    with open("a.csv", encoding="utf-8-sig", newline="") as file:
-        exported = {row["term"]: (row["gender"], row["frequency"]) for row in csv.DictReader(file)}
+    exported = {row["term"]: (row["gender"], row["frequency"]) for row in csv_rows("a.csv")}
     assert [exported[term] for term in THREE] == [("neuter", "3"), ("masculine", "2"), ("neuter", "2")]
     genders = etree.parse("a.tbx").xpath("//termNote[@type='grammaticalGender']/text()")
     assert sorted(genders) == ["masculine", "neuter", "neuter"]

@@ -1,6 +1,5 @@
 import datetime
 import html as html_escaping
-import io
 
 import pytest
 from hypothesis import given
@@ -8,14 +7,12 @@ from hypothesis import strategies as st
 
 from supergram.model.errors import UnreadableError
 from supergram.reading.formats import html
-from supergram.reading.input_file import InputFile
 from supergram.reading.markup import parsing
+from tests.readers import input_file
 
 
 def read(page):
-    (document,) = html.read(
-        InputFile(io.BytesIO(page if isinstance(page, bytes) else page.encode()), "a", "a")
-    )
+    (document,) = html.read(input_file(page))
     return document
 
 

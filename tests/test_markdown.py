@@ -1,15 +1,14 @@
 import datetime
-import io
 
 import pytest
 
 from supergram.model.errors import UnreadableError
 from supergram.reading.formats import markdown
-from supergram.reading.input_file import InputFile
+from tests.readers import input_file
 
 
 def read(source, encoding="utf-8"):
-    [document] = markdown.read(InputFile(io.BytesIO(source.encode(encoding)), "act.md", "acts/act.md"))
+    [document] = markdown.read(input_file(source.encode(encoding), "act.md", "acts/act.md"))
     return document
 
 

@@ -1,5 +1,4 @@
 import bz2
-import io
 import tracemalloc
 from xml.sax.saxutils import escape
 
@@ -9,8 +8,8 @@ from hypothesis import strategies as st
 
 from supergram.model.errors import UnreadableError
 from supergram.reading.formats import mediawiki
-from supergram.reading.input_file import InputFile
 from supergram.reading.wikitext import plain_text
+from tests.readers import input_file
 
 SITE = (
     '<siteinfo><namespaces><namespace key="0"/><namespace key="1">Diskussion</namespace>'
@@ -31,7 +30,7 @@ def dump(*pages):
 
 
 def read(content):
-    return mediawiki.read(InputFile(io.BytesIO(content), "dump", "dump.xml"))
+    return mediawiki.read(input_file(content, "dump", "dump.xml"))
 
 
 def articles(*pages):

@@ -1,6 +1,5 @@
 """Definitions, provisions and citations in each country's law, from markup and from text."""
 
-import csv
 import logging
 import shutil
 
@@ -16,7 +15,7 @@ from supergram.legal.glossary.definition_body import definition_body
 from supergram.legal.glossary.definitions import find_definitions
 from supergram.reading.markup.line_writer import BREAK, FIRST_MARK, JOIN, tidy, tidy_with_marks
 from tests.conftest import ROOT, SAMPLE
-from tests.tables import assert_same_tables, by_term, extract_on_beam, rows
+from tests.tables import assert_same_tables, by_term, csv_rows, extract_on_beam, rows
 from tests.test_xml import AKOMA_NTOSO, read
 
 LAW = ROOT / "tests/fixtures/law"
@@ -244,8 +243,7 @@ def test_structure_is_stored_and_outlives_its_file(tmp_path, command):
     assert command("update", SAMPLE, "-o", out, "--method", "blend")[0] == 0
     assert "7 U.S.C. § 90(e)(8): “silo” means a tower." in command("show", out, "silo")[1]
     assert command("export", out, "-o", tmp_path / "a.csv")[0] == 0
-    with open(tmp_path / "a.csv", encoding="utf-8-sig", newline="") as file:
-        sources = {row["term"]: row["definition source"] for row in csv.DictReader(file)}
+    sources = {row["term"]: row["definition source"] for row in csv_rows(tmp_path / "a.csv")}
     assert sources["silo"] == "7 U.S.C. § 90(e)(8)"
 
 

@@ -1,6 +1,5 @@
 """What release 0.1.0 stored, and the programs in its manual. Never write these fixtures again."""
 
-import csv
 import json
 import shlex
 import shutil
@@ -10,7 +9,7 @@ import pytest
 
 import supergram
 from tests.conftest import ROOT, SAMPLE
-from tests.tables import by_term, rows
+from tests.tables import by_term, csv_rows, rows
 
 RELEASE = ROOT / "tests/fixtures/release-0.1.0"
 PROGRAMS = json.loads((RELEASE / "programs.json").read_text(encoding="utf-8"))
@@ -39,8 +38,7 @@ def test_the_result_opens_whole(stored):
 def test_it_exports_with_its_decisions(stored, command):
     for name in ("a.csv", "a.xlsx", "a.tbx", "a.tbx3", "a.ttl"):
         assert command("export", "out", "--decisions", "decisions.csv", "-o", name)[0] == 0
-    with open("a.csv", encoding="utf-8-sig", newline="") as file:
-        exported = [(row["term"], row["status"]) for row in csv.DictReader(file)]
+    exported = [(row["term"], row["status"]) for row in csv_rows("a.csv")]
     assert exported == [("seed steward", "approved"), ("seed lot", "approved"), ("grainothèque", "approved")]
 
 

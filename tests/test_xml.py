@@ -1,5 +1,4 @@
 import datetime
-import io
 
 import pytest
 from hypothesis import given
@@ -8,12 +7,12 @@ from hypothesis import strategies as st
 import supergram
 from supergram.model.errors import UnreadableError
 from supergram.reading.formats import xml
-from supergram.reading.input_file import InputFile
+from tests.readers import input_file
+from tests.tables import top_terms
 
 
 def read(markup):
-    data = markup if isinstance(markup, bytes) else markup.encode()
-    (document,) = xml.read(InputFile(io.BytesIO(data), "a", "a"))
+    (document,) = xml.read(input_file(markup))
     return document
 
 
@@ -148,13 +147,9 @@ def test_real_files(data):
 def test_one_act_gives_the_same_terms_in_every_layout(data):
     names = ["eurlex/32016R0679.en.xhtml", "eurlex/32016R0679-2016layout.en.html"]
     formex, *pages = (
-        set(top_terms(data / name)) for name in ["formats/formex/32016R0679_gdpr.fmx.xml", *names]
+        top_terms(supergram.read(data / name)) for name in ["formats/formex/32016R0679_gdpr.fmx.xml", *names]
     )
     assert all(len(formex & page) >= 90 for page in pages)
-
-
-def top_terms(path):
-    return supergram.extract(supergram.read(path), method="cps2").terms["term"].to_pylist()[:100]
 
 
 def consolidated(body):

@@ -6,6 +6,8 @@ import shutil
 import pytest
 from selenium import webdriver
 
+from tests.browser.page import Page
+
 CHROMIUM_FLAGS = (
     *("--headless", "--disable-gpu", "--disable-dev-shm-usage", "--no-first-run", "--disable-quic"),
     *("--disable-background-networking", "--disable-component-update", "--disable-sync"),
@@ -121,3 +123,8 @@ def browser(request, tmp_path_factory, monkeypatch):
         started.prefer("light")
         yield started
         assert started.faults() == []
+
+
+@pytest.fixture
+def page(browser, tmp_path):
+    return Page(browser, tmp_path / "review.html")

@@ -1,9 +1,9 @@
 """The review page, as a test uses it."""
 
-import csv
-
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.support.ui import Select, WebDriverWait
+
+from tests.tables import csv_rows
 
 
 class Page:
@@ -81,5 +81,4 @@ class Page:
         return new()[0]
 
     def downloaded(self, *columns):
-        with self.download().open(encoding="utf-8-sig", newline="") as stream:
-            return sorted(tuple(row[name] for name in columns) for row in csv.DictReader(stream))
+        return sorted(tuple(row[name] for name in columns) for row in csv_rows(self.download()))

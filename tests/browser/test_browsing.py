@@ -1,24 +1,12 @@
 """Filters, what a term shows, the keyboard and the layout."""
 
-import pytest
 from selenium.webdriver import ActionChains, Keys
 
 import supergram
-from tests.browser.page import Page
 from tests.conftest import SAMPLE
 from tests.test_report import LONG_TAIL, bilingual_acts
 
 SELECTED = ".row[aria-selected=true] .term"
-
-
-@pytest.fixture
-def page(browser, tmp_path):
-    return Page(browser, tmp_path / "review.html")
-
-
-@pytest.fixture(scope="module")
-def sample():
-    return supergram.extract(supergram.read(SAMPLE))
 
 
 def test_new_since_covers_several_updates_and_combines(page, command, tmp_path):

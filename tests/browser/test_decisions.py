@@ -1,22 +1,16 @@
 """Decisions are never lost, and never made by accident."""
 
-import csv
 import json
 
 import pytest
 from selenium.webdriver import ActionChains, Keys
 
 import supergram
-from tests.browser.page import Page
+from tests.tables import exported_rows
 from tests.test_report import TEXTS
 
 PLURAL = "The competent authorities meet. A ship pays the harbour levy to the competent authorities.\n" * 3
 SINGULAR = "A competent authority decides. The grazing permit comes from a competent authority.\n" * 9
-
-
-@pytest.fixture
-def page(browser, tmp_path):
-    return Page(browser, tmp_path / "review.html")
 
 
 @pytest.fixture(scope="module")
@@ -25,9 +19,8 @@ def result():
 
 
 def exported(result, decisions):
-    result.export(file := decisions.with_name("glossary.txt"), "csv", decisions=decisions)
-    with file.open(encoding="utf-8-sig", newline="") as stream:
-        return {row["term"]: row for row in csv.DictReader(stream)}
+    found = exported_rows(result, decisions.with_name("glossary.txt"), decisions=decisions)
+    return {row["term"]: row for row in found}
 
 
 def test_decisions_outlast_an_update_a_new_name_and_another_corpus(page, command, tmp_path, result):

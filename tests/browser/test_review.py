@@ -6,15 +6,9 @@ from selenium.webdriver.support.ui import Select
 import supergram
 from supergram.reading.own_output import is_own_output
 from supergram.reading.term_lists import read_term_list
-from tests.browser.page import Page
 from tests.conftest import SAMPLE
 from tests.test_equivalents import EN, FR, exported_pairs
 from tests.test_report import DEFINED, MARKUP, TEXTS
-
-
-@pytest.fixture
-def page(browser, tmp_path):
-    return Page(browser, tmp_path / "report.html")
 
 
 def test_a_new_run_honours_the_decisions(page, command, tmp_path):
