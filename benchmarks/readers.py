@@ -1,26 +1,28 @@
-"""Time each reader on the files of the given folders, and wiki markup beside its peers."""
+"""Time each reader on the files of the given folders, and PDF and wiki markup beside their peers."""
 
 import argparse
 import bz2
-import time
+import sys
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
+from statistics import fmean
 
 import supergram
 from benchmarks import markdown
-from benchmarks.commands import SAMPLE
+from benchmarks.bare_pdfium import extract_text
+from benchmarks.commands import SAMPLE, module_command
+from benchmarks.measure import measure
+from benchmarks.stopwatch import cpu_seconds
 from supergram.reading.formats import FORMATS
+
+_PDF_SECONDS, _PDF_STARTS = 4, 3
+_READ = "import sys, supergram; list(supergram.read(*sys.argv[1:]))"
 
 
 def best_cpu_seconds(work: Callable[[], object], runs: int = 3) -> float:
-    times = []
-    for _ in range(runs):
-        started = time.process_time()
-        work()
-        times.append(time.process_time() - started)
-    return min(times)
+    return min(cpu_seconds(work) for _ in range(runs))
 
 
 def read_all(paths: Sequence[Path]) -> list[str]:
@@ -46,6 +48,24 @@ def reader_rows(paths: Sequence[Path]) -> list[list[str]]:
                 f"{words / seconds:,.0f}",
             ]
         )
+    return rows
+
+
+def pdf_rows(paths: Sequence[Path]) -> list[list[str]]:
+    """Supergram and PDFium take turns. Supergram's time includes its reading process's."""
+    works = partial(read_all, paths), partial(extract_text, paths)
+    for work in works:
+        work()
+    warm: list[list[float]] = []
+    while sum(map(sum, warm)) < _PDF_SECONDS:
+        warm.append([cpu_seconds(work) for work in works])
+    names = [str(path.resolve()) for path in paths]
+    commands = [sys.executable, "-c", _READ, *names], module_command("benchmarks.bare_pdfium", *names)
+    cold = [[measure(command).cpu_seconds for command in commands] for _ in range(_PDF_STARTS)]
+    rows = []
+    for label, rounds in {"After a warm-up": warm, "In a new process, with imports": cold}.items():
+        ours, bare = map(fmean, zip(*rounds, strict=True))
+        rows.append([label, f"{ours:.3f}", f"{bare:.3f}", f"{ours / bare:.2f}"])
     return rows
 
 
@@ -83,6 +103,10 @@ def main() -> None:
     ]
     rows = reader_rows([SAMPLE, *paths])
     print(markdown.table(["Reader", "Files", "MB", "MB per CPU second", "Words per CPU second"], rows))
+    if pdfs := [path for path in paths if path.suffix.lower() == ".pdf"]:
+        print(
+            "\n" + markdown.table(["PDF", "Supergram, CPU s", "Bare PDFium, CPU s", "Ratio"], pdf_rows(pdfs))
+        )
     if dumps := list(filter(is_dump, paths)):
         print("\n" + markdown.table(["Wiki markup", "MB per CPU second"], wiki_rows(dumps)))
 

@@ -21,7 +21,6 @@ from supergram.model.rejection import Rejection
 from supergram.reading.formats import pdf
 from supergram.reading.input_file import InputFile
 from supergram.reading.pages.hyphens import join_lines
-from supergram.reading.pages.runs import runs_of
 
 PROSE = (
     "The harbour master shall keep a register of every vessel that lies at a public berth and shall "
@@ -172,10 +171,6 @@ def test_broken_words_are_mended_by_the_spellings_of_the_document():
 )
 def test_hyphens_at_a_line_end(broken, mended):
     assert join_lines([broken]) == mended
-
-
-def test_ligatures_are_undone():
-    assert [run.text for run in runs_of([("oﬃcial", 0, 30, 10, 10, False)])] == ["official"]
 
 
 def test_an_act_is_cited_by_its_heading_and_its_footer():

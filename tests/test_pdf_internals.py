@@ -73,6 +73,15 @@ def test_an_accent_belongs_to_the_letter_that_it_is_drawn_on(content, text):
     assert lines(built(content)) == [text]
 
 
+def test_ligatures_are_undone():
+    assert lines(with_glyph("o?cial", 1, 0xFB03)) == ["official"]
+
+
+def test_a_page_may_have_more_words_than_pdfium_is_asked_about_at_once():
+    rows = [" ".join(f"w{'abcdefghij'[(row + at) % 10]}" for at in range(30)) for row in range(50)]
+    assert " ".join(lines(built(b"".join(b"(%b)'" % row.encode() for row in rows)))) == " ".join(rows)
+
+
 def test_ligatures_that_share_a_code_are_told_by_their_words():
     (document,) = read(fixture("ligature"))
     assert document.text.startswith("The filter bed treats the waste of the farm on the flood plain.")

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from itertools import groupby
-from typing import NamedTuple
 
 from supergram.model.errors import UnreadableError
 from supergram.model.rejection import Rejection
@@ -12,42 +11,31 @@ from supergram.reading.document import Document
 from supergram.reading.input_file import InputFile
 from supergram.reading.limits import pdf_allowance, read_whole
 from supergram.reading.pages.isolation import run_isolated
-from supergram.reading.pages.margins import strip_margins
-from supergram.reading.pages.page_text import text_of_pages
-from supergram.reading.pages.text_layer import read_text_layer
+from supergram.reading.pages.page_text import Content, content_of
 from supergram.reading.title_page import cite
 
 _ELI = re.compile(r"ELI: ?(https?://\S+/eli/\S+)")
 _CONSOLIDATED = re.compile(r"\b0?(\d{4}[A-Z]\d{4}) [—–-] [A-Z]{2} [—–-] (\d\d)\.(\d\d)\.(\d{4})")
 
 
-class _Content(NamedTuple):
-    text: str
-    citation: Citation
-    losses: list[str]
-
-
 def read(file: InputFile) -> Iterator[Document | Rejection]:
     data = read_whole(file.stream)
-    text, citation, losses = run_isolated(_content, data, pdf_allowance(len(data)))
-    yield citation.document(text, file)
-    if losses:
+    content = run_isolated(content_of, data, pdf_allowance(len(data)))
+    if not content.text:
+        where = "its one page" if content.page_count == 1 else f"any of its {content.page_count} pages"
+        raise UnreadableError(f"it has no text layer on {where}. Run OCR on it first.")
+    citation = _cite_margins(content.margins).completed_by(cite(content.text, content.title))
+    yield citation.document(content.text, file)
+    if losses := _losses(content):
         yield Rejection(file.source, f"{', and '.join(losses)}. The rest was read. Run OCR on it first.")
 
 
-def _content(data: bytes) -> _Content:
-    pages, title, lost_words = read_text_layer(data)
-    margins = "\n".join(strip_margins(pages))
-    scanned = [number for number, page in enumerate(pages, 1) if page.is_picture and not any(page.layers)]
-    if not (text := text_of_pages(pages)):
-        where = "its one page" if len(pages) == 1 else f"any of its {len(pages)} pages"
-        raise UnreadableError(f"it has no text layer on {where}. Run OCR on it first.")
+def _losses(content: Content) -> list[str]:
     causes = {
-        "it has no text layer": scanned,
-        "its fonts do not say which letters they draw in some words": lost_words,
+        "it has no text layer": content.scanned_pages,
+        "its fonts do not say which letters they draw in some words": content.pages_with_lost_words,
     }
-    losses = [f"{cause} on page{'s' * (len(at) > 1)} {_ranges(at)}" for cause, at in causes.items() if at]
-    return _Content(text, _cite_margins(margins).completed_by(cite(text, title)), losses)
+    return [f"{cause} on page{'s' * (len(at) > 1)} {_ranges(at)}" for cause, at in causes.items() if at]
 
 
 def _cite_margins(margins: str) -> Citation:

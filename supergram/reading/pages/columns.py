@@ -51,7 +51,7 @@ def _bands(rows: list[Row], gutter: float, height: float) -> Iterator[tuple[bool
     for crosses, group in groupby(rows, lambda row: any(run.left < gutter < run.right for run in row)):
         band = list(group)
         stop += len(band)
-        if crosses or not _is_prose(band, gutter, height):
+        if crosses or len(band) < _FULL_LINES or not _is_prose(band, gutter, height):
             whole += band
             continue
         if whole:

@@ -1,6 +1,5 @@
 """Text with a place on a page. Lengths are in points, and y grows downwards."""
 
-from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from operator import attrgetter
@@ -27,7 +26,8 @@ class Run:
         return self.right - self.left
 
     def is_level_with(self, other: "Run") -> bool:
-        return abs(self.baseline - other.baseline) < SAME_ROW * max(self.height, other.height)
+        distance = abs(self.baseline - other.baseline)
+        return distance < SAME_ROW * self.height or distance < SAME_ROW * other.height
 
     def is_above(self, other: "Run") -> bool:
         overlaps = self.left < other.right and other.left < self.right
@@ -53,7 +53,7 @@ def rows_of(runs: Iterable[Run]) -> list[Row]:
             rows[-1].append(run)
         else:
             rows.append([run])
-    return [sorted(row, key=attrgetter("left")) for row in rows]
+    return [sorted(row, key=attrgetter("left")) if len(row) > 1 else row for row in rows]
 
 
 def text_of(row: Row) -> str:
@@ -62,11 +62,11 @@ def text_of(row: Row) -> str:
 
 def usual_height(runs: Iterable[Run]) -> float:
     """The median over characters."""
-    characters = Counter[float]()
+    characters: dict[float, int] = {}
     for run in runs:
-        characters[round(run.height, 1)] += len(run.text)
-    remaining = characters.total() / 2
-    for height, count in sorted(characters.items()):
-        if (remaining := remaining - count) <= 0:
-            return height
+        characters[run.height] = characters.get(run.height, 0) + len(run.text)
+    remaining = sum(characters.values()) / 2
+    for height in sorted(characters):
+        if (remaining := remaining - characters[height]) <= 0:
+            return round(height, 1)
     return 0

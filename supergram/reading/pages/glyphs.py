@@ -2,12 +2,14 @@
 
 import ctypes
 import re
+import string
 import unicodedata
-from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
+from numpy.typing import NDArray
 
 from supergram.reading.pages.unmapped import UnmappedGlyphs
 from supergram.reading.symbol_font import SYMBOL_FONT
@@ -21,8 +23,9 @@ _SUSPECT = re.compile(
     "(?:(?<=[A-Za-zÀ-ÿ].)|(?=[a-zß-ÿ])|(?<=[\uf020-\uf0ff]))",  # in a word, or from a font of symbols
     re.DOTALL,
 )
-_HYPHEN_MARKS = "\x02\ufffe"
+HYPHEN_MARKS = "\x02\ufffe"  # PDFium's, for a hyphen that ends a line
 _LONGEST_FONT_NAME = 256
+_USUAL = f"{string.ascii_letters}{string.digits} .,\r\n".encode()
 
 _COMBINING = dict(
     zip(
@@ -44,7 +47,7 @@ class Characters(NamedTuple):
     """`indexes` has PDFium's index of each character of `text`."""
 
     text: str
-    indexes: Sequence[int]
+    indexes: NDArray[np.intp]
 
 
 def raw_text(text_page: pdfium.PdfTextPage) -> str:
@@ -56,14 +59,19 @@ def raw_text(text_page: pdfium.PdfTextPage) -> str:
     return "".join(chr(code) if code <= 0x10FFFF else "\ufffd" for code in codes)
 
 
+def _unusual(text: str) -> str:
+    """The few characters that are worth a search. Bytes are deleted far faster than text is searched."""
+    return text.encode(errors="surrogatepass").translate(None, _USUAL).decode(errors="surrogatepass")
+
+
 def is_garbled(text: str) -> bool:
-    return len(_UNMAPPED.findall(text)) > _GARBLED_SHARE * len(text)
+    return len(_UNMAPPED.findall(_unusual(text))) > _GARBLED_SHARE * len(text)
 
 
 def mark_unmapped(text_page: pdfium.PdfTextPage, text: str, glyphs: UnmappedGlyphs) -> str:
     def marked(suspect: re.Match[str]) -> str:
         index, character = suspect.start(), suspect[0]
-        if character in _HYPHEN_MARKS:
+        if character in HYPHEN_MARKS:
             if raw.FPDFText_IsHyphen(text_page.raw, index):
                 return character
             character = chr(raw.FPDFText_GetUnicode(text_page.raw, index))
@@ -85,8 +93,8 @@ def mark_unmapped(text_page: pdfium.PdfTextPage, text: str, glyphs: UnmappedGlyp
 
 def join_accents(text_page: pdfium.PdfTextPage, text: str) -> Characters:
     """TeX and old typesetters draw "é" as two glyphs, one over the other and in either order."""
-    if not _ACCENT.search(text):
-        return Characters(text, range(len(text)))
+    if not _ACCENT.search(_unusual(text)):
+        return Characters(text, np.arange(len(text)))
     characters = list(text)
     for accent in _ACCENT.finditer(text):
         at = accent.start()
@@ -97,7 +105,7 @@ def join_accents(text_page: pdfium.PdfTextPage, text: str) -> Characters:
             # PDFium takes the step to the accent, or back from it, for a space or a line's end.
             if before is not None and after is not None and _touch(text_page, before, after):
                 characters[before + 1 : after] = [""] * (after - before - 1)
-    return Characters("".join(characters), [at for at, some in enumerate(characters) for _ in some])
+    return Characters("".join(characters), np.arange(len(text)).repeat(list(map(len, characters))))
 
 
 def _drawn(text_page: pdfium.PdfTextPage, characters: list[str], start: int, step: int) -> int | None:

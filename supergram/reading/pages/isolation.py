@@ -5,6 +5,7 @@ its process when memory runs out. It is not thread-safe either, so the process t
 """
 
 import atexit
+import gc
 import os
 import pickle
 import signal
@@ -68,7 +69,7 @@ class _Child:
                 [sys.executable, "-P", "-m", __name__],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
-                # pypdfium2 loads NumPy, whose BLAS would start a spinning thread for each core.
+                # NumPy's BLAS would start a spinning thread for each core.
                 env=os.environ
                 | {"PYTHONPATH": os.pathsep.join(map(str, sys.path)), "OPENBLAS_NUM_THREADS": "1"},
             )
@@ -130,6 +131,7 @@ def _watched(allowance: Allowance) -> Iterator[None]:
 
 def _serve() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to act on.
+    gc.set_threshold(100_000)  # A document's lines are many, and last until it is done.
     with suppress(EOFError, BrokenPipeError, pickle.UnpicklingError):  # The parent is gone.
         while True:
             (function, data), allowance = pickle.load(sys.stdin.buffer)

@@ -39,6 +39,9 @@ def lines_of(rows: list[Row]) -> Iterator[Run]:
     """Each line of prose, and each line of a table's cell."""
     edge = max((row[-1].right for row in rows), default=0)
     for strip in _strips(rows):
+        if len(strip) == 1:
+            yield strip[0]
+            continue
         level: Row = []
         for run in strip:
             if level and not (run.is_level_with(level[-1]) and run.left >= level[-1].left):

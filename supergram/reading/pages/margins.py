@@ -52,10 +52,11 @@ def _keys(row: Row, number: int, side: int) -> Iterator[Hashable]:
     text = text_of(row)
     if HEADING.fullmatch(text):
         return
-    words = sorted(_LETTERS.findall(text))
-    is_sentence = text.endswith((".", ";", ":")) or (LABEL.match(text) and len(words) > 3)
-    yield side, text if is_sentence else tuple(words)
-    if len(row) > 1 and not is_sentence:
+    if text.endswith((".", ";", ":")) or (LABEL.match(text) and len(_LETTERS.findall(text)) > 3):
+        yield side, text  # a sentence
+        return
+    yield side, tuple(sorted(_LETTERS.findall(text)))
+    if len(row) > 1:
         for outer in _OUTER_NUMBER.findall(text):
             yield side, int(outer) - number
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from itertools import pairwise
 from statistics import median
 from typing import NamedTuple
@@ -26,7 +27,8 @@ _OPEN_ENDED = re.compile(r" (?:the|of|in|to|by|des?|du|la|der|van)$")
 _CONTENTS_ENTRY = re.compile(r"(?:\. ?){4}\s*\d+$")
 
 
-class _Line(NamedTuple):
+@dataclass(slots=True)
+class _Line:
     """A run, and the edges of the stack of lines that it is in: a column, or a table's cell."""
 
     run: Run
@@ -34,6 +36,7 @@ class _Line(NamedTuple):
     right: float
     column: int
     opens_stack: bool
+    is_heading: bool
 
 
 class _Spacing(NamedTuple):
@@ -47,7 +50,7 @@ def paragraphs_of(columns: Iterable[list[Run]]) -> Iterator[list[str]]:
     spacing = _spacing(lines)
     paragraph = [line.run.text for line in lines[:1]]
     for before, line in pairwise(lines):
-        if not _continues(before, line, spacing):
+        if not _continues(before, line, spacing) or _are_parted_by_wording(before.run.text, line.run.text):
             yield paragraph
             paragraph = []
         paragraph.append(line.run.text)
@@ -66,11 +69,14 @@ def _with_edges(column: list[Run], number: int) -> Iterator[_Line]:
                 continue
         stacks.append([run])
     for stack in stacks:
-        left = min(run.left for run in stack)
-        rights = sorted(run.right for run in stack)
+        left = min([run.left for run in stack])
+        rights = sorted([run.right for run in stack])
         # One line may stick out, as a long address does.
         right = rights[-2] if len(rights) > 3 and rights[-2] - rights[-4] < 1 else rights[-1]
-        yield from (_Line(run, left, right, number, run is stack[0]) for run in stack)
+        yield from [
+            _Line(run, left, right, number, run is stack[0], bool(HEADING.fullmatch(run.text)))
+            for run in stack
+        ]
 
 
 def _step(before: Run, run: Run) -> float:
@@ -94,11 +100,14 @@ def _spacing(lines: list[_Line]) -> _Spacing:
     return _Spacing(step, bool(between) and median(between) > _WIDER_STEP * step)
 
 
+def _are_parted_by_wording(before: str, line: str) -> bool:
+    ends_contents_entry = before[-1].isdecimal() and _CONTENTS_ENTRY.search(before[-20:])
+    return bool(ends_contents_entry) or line[0] in BULLETS or opens_item(before, line)
+
+
 def _continues(before: _Line, line: _Line, spacing: _Spacing) -> bool:
     last, run = before.run, line.run
-    if run.opens_note or run.has_hanging_label or run.text[0] in BULLETS or opens_item(last.text, run.text):
-        return False
-    if HEADING.fullmatch(last.text) or HEADING.fullmatch(run.text) or _CONTENTS_ENTRY.search(last.text[-20:]):
+    if run.opens_note or run.has_hanging_label or before.is_heading or line.is_heading:
         return False
     ends_sentence = bool(_SENTENCE_END.search(last.text[-6:]))
     is_lower = run.text[0].islower() and not LABEL.match(run.text)
@@ -107,11 +116,12 @@ def _continues(before: _Line, line: _Line, spacing: _Spacing) -> bool:
         is_new_column = line.column != before.column or (is_lower and _step(run, last) > _SHORTEST_PROSE)
         if not (is_new_column and is_prose) or (ends_sentence and not is_lower) or run.text.isupper():
             return False
-    elif not last.is_above(run):
+    is_above = last.is_above(run)
+    if not (is_above or line.opens_stack):
         return False
-    step = 0 if line.opens_stack and not last.is_above(run) else _step(last, run)
+    step = _step(last, run) if is_above else 0
     is_close = step <= _WIDER_STEP * spacing.step
-    is_alike = max(last.height, run.height) < _OTHER_SIZE * min(last.height, run.height)
+    is_alike = last.height < _OTHER_SIZE * run.height and run.height < _OTHER_SIZE * last.height
     if is_lower and not ends_sentence:
         if BROKEN_WORD.search(last.text[-2:]):
             return is_close or step < _WIDEST_STEP
@@ -120,11 +130,13 @@ def _continues(before: _Line, line: _Line, spacing: _Spacing) -> bool:
             return is_close or (is_prose and step < widest and not last.text.endswith(")"))
         is_nearly_full = last.right - before.left > _NEARLY_FULL * (before.right - before.left)
         return is_close and is_alike and is_nearly_full and not last.text.endswith(")")
+    if not _is_full(before, run):
+        return False
     is_flush = spacing.parts_paragraphs and before.right - last.right < _SPACE * last.height
     is_open = _OPEN_ENDED.search(last.text[-6:]) or (is_flush and last.text[-1].isalpha() and step > 0)
-    if is_open and is_prose and step < _SKEWED_STEP and _is_full(before, run):
+    if is_open and is_prose and step < _SKEWED_STEP:
         return True
-    if not (is_close and is_alike and _is_full(before, run)):
+    if not (is_close and is_alike):
         return False
     if ends_sentence and not is_lower:
         is_indented = run.left - last.left > _INDENT * run.height and not LABEL.match(last.text)

@@ -3,7 +3,8 @@
 import math
 import re
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from functools import cached_property
 
 from supergram.language.data import supported_languages
 from supergram.reading.pages.geometry import Page
@@ -49,27 +50,36 @@ class UnmappedGlyphs:
             for row in rows
             for run in row
         ]
-        words = {word for _, run in runs for word in _WORD.findall(run.text)}
-        spellings = _Speller(words, self._codes).spellings()
+        marked = [(number, run) for number, run in runs if not run.text.isascii() and _MARK.search(run.text)]
+        marked_words = _words(run.text for _, run in marked)
+        spellings = _Speller(marked_words, self._codes, [run.text for _, run in runs]).spellings()
         damaged = set()
-        for number, run in runs:
-            if _MARK.search(run.text):
-                if any(spellings.get(word) == _LOST for word in _WORD.findall(run.text)):
-                    damaged.add(number)
-                text = _WORD.sub(lambda word: spellings.get(word[0], word[0]), run.text)
-                run.text = " ".join(text.split()) or _UNKNOWN
+        for number, run in marked:
+            if any(spellings.get(word) == _LOST for word in _WORD.findall(run.text)):
+                damaged.add(number)
+            text = _WORD.sub(lambda word: spellings.get(word[0], word[0]), run.text)
+            run.text = " ".join(text.split()) or _UNKNOWN
         return sorted(damaged)
 
 
+def _words(texts: Iterable[str]) -> set[str]:
+    return set(_WORD.findall(" ".join(set(" ".join(texts).split()))))
+
+
 class _Speller:
-    def __init__(self, words: set[str], codes: dict[str, str]) -> None:
+    def __init__(self, words: set[str], codes: dict[str, str], whole_text: list[str]) -> None:
         self._codes = codes
         self._marked = {word: marks for word in words if (marks := codes.keys() & set(word))}
-        self._dictionary = _dictionary({word.casefold() for word in words})
+        self._whole_text = whole_text
         self._evidence: dict[str, list[str]] = defaultdict(list)
         for word, (mark, *others) in self._marked.items():
             if not others and len(word) >= _SHORTEST_EVIDENCE:
                 self._evidence[mark].append(word)
+
+    @cached_property
+    def _dictionary(self) -> Mapping[str, float]:
+        """Not loaded for a document whose only marks are signs that stand alone."""
+        return _best_dictionary({word.casefold() for word in _words(self._whole_text)})
 
     def spellings(self) -> dict[str, str]:
         """Of each marked word. One that cannot be told is lost as a whole, or "lter" would be a term."""
@@ -117,11 +127,11 @@ class _Speller:
         return "Th" not in text[1:] and all(word in self._dictionary for word in text.casefold().split())
 
 
-def _dictionary(words: set[str]) -> Mapping[str, float]:
+def _best_dictionary(words: set[str]) -> Mapping[str, float]:
     """The common words of the language that has most of these. The large lists hold fragments too."""
     import wordfreq
 
-    languages = [one for one in supported_languages() if one in wordfreq.available_languages("small")]
+    languages = sorted(wordfreq.available_languages("small").keys() & supported_languages())
 
     def fit(dictionary: Mapping[str, float]) -> float:
         """Every list has some English words, so the rarer count for less."""
