@@ -10,6 +10,18 @@ from supergram.methods import METHODS
 from supergram.model.settings import DEFAULT_METHOD, SCOPES, Settings
 
 
+def add_text_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--language", metavar="CODE", help="an ISO 639-1 code for all of the text (default: detected)")
+    add("--text-field", metavar="NAME", help="the field of a collection that holds the text (default: text)")
+    add("--id-field", metavar="NAME", help="the field that names each record (default: id, if there is one)")
+
+
+def add_source_language(parser: argparse.ArgumentParser) -> None:
+    explained = "the language that was translated from (default: the one that a memory names, or else en)"
+    parser.add_argument("--source-language", metavar="CODE", help=explained)
+
+
 def add_job_arguments(parser: argparse.ArgumentParser) -> None:
     parser.epilog = "Beam's own options, such as --runner and --temp_location, are passed on."
     parser.set_defaults(beam_flags=[])
@@ -17,11 +29,8 @@ def add_job_arguments(parser: argparse.ArgumentParser) -> None:
     add("-o", "--out", "--output", required=True, metavar="OUT", help="the folder for the result")
     add("--method", metavar="NAME", help=f"{', '.join(METHODS)} (default: {DEFAULT_METHOD})")
     add("--scope", choices=SCOPES, help="one list for everything (the default), or one for each document")
-    add("--language", metavar="CODE", help="an ISO 639-1 code for all of the text (default: detected)")
-    add("--source-language", metavar="CODE", help="the one that equivalents start from (default: en)")
-
-    add("--text-field", metavar="NAME", help="the field of a collection that holds the text (default: text)")
-    add("--id-field", metavar="NAME", help="the field that names each record (default: id, if there is one)")
+    add_text_arguments(parser)
+    add_source_language(parser)
 
     add("--all-versions", action=argparse.BooleanOptionalAction, help="count copies and old versions too")
     add("--id-pattern", metavar="REGEX", help="finds the act (group 1) and its version (group 2) in an id")

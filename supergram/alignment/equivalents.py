@@ -12,12 +12,13 @@ from supergram.alignment.listed_terms import Language
 from supergram.alignment.pairing import Pair
 from supergram.alignment.scoring import scores_of
 from supergram.alignment.side import Side
-from supergram.alignment.stated import keys_of_terms, stated_pairs
+from supergram.alignment.stated import stated_pairs
 from supergram.alignment.votes import voters_among, votes_of
 from supergram.arrays.keys import ABSENT, KeyIndex
 from supergram.arrays.ranges import places_in_runs
 from supergram.counting.matches import Matches
 from supergram.counting.windows import FACTOR
+from supergram.methods.term_keys import keys_of_texts
 from supergram.model.schemas import conform
 from supergram.model.settings import Settings
 
@@ -48,12 +49,12 @@ def _equivalents(
     ballot = Ballot(votes_of(voters, owners[rows], theirs.occurrences(other), passages, side, other), other)
     voted = ballot.best()
     named, translations = stated_pairs(passages, side, other)
-    named_rows = ours.rows(keys_of_terms(named, side.language))
+    named_rows = ours.rows(keys_of_texts(named, side.language))
     translations = translations.filter(is_wanted := ours.is_wanted[named_rows])
 
     # One row for each term and key: those that had votes, and then those that are only stated.
     terms = np.append(voted.terms, named_rows[is_wanted])
-    keys = np.append(voted.keys, keys_of_terms(translations, other.language))
+    keys = np.append(voted.keys, keys_of_texts(translations, other.language))
     distinct, count = KeyIndex(keys * FACTOR + terms.astype(np.uint64)), len(voted.terms)
     terms, keys = terms[distinct.firsts], keys[distinct.firsts]
     stated = np.bincount(distinct.groups[count:], minlength=len(terms))

@@ -7,23 +7,18 @@ import pyarrow.compute as pc
 from supergram.alignment.bitext import Passages
 from supergram.alignment.side import Side
 from supergram.arrays.keys import ABSENT, KeyIndex
-from supergram.arrays.types import Counts, Indices, Keys, Mask
-from supergram.corpus.segment import tokenize
-from supergram.methods.term_keys import term_keys
+from supergram.arrays.types import Counts, Indices, Mask
+from supergram.methods.term_keys import keys_of_texts
 
 _LABEL_TOKENS = 6
 _LONGER, _SLACK = 3, 12  # A term that is far longer than the other was misread.
 
 
-def keys_of_terms(terms: pa.StringArray, language: str) -> Keys:
-    return term_keys(tokenize(terms, language)) if len(terms) else np.zeros(0, np.uint64)
-
-
 def stated_pairs(passages: Passages, side: Side, other: Side) -> tuple[pa.StringArray, pa.StringArray]:
     """A term in brackets after a definition, if the other side defines it. Else two aligned definitions."""
     ours, theirs = side.defined, other.defined
-    their_keys = KeyIndex(keys_of_terms(theirs.terms, other.language))
-    is_bracketed = their_keys.find(keys_of_terms(ours.translations, other.language)) != ABSENT
+    their_keys = KeyIndex(keys_of_texts(theirs.terms, other.language))
+    is_bracketed = their_keys.find(keys_of_texts(ours.translations, other.language)) != ABSENT
     # Where a definition has several names, the brackets do not say which is meant.
     is_bracketed &= np.diff(ours.starts, prepend=-1) != 0
     own, others = _aligned(*_places(passages, side), *_places(passages.flipped(), other))

@@ -9,7 +9,7 @@ from supergram.alignment.bitext import Passages
 from supergram.alignment.side import Side
 from supergram.alignment.word_model import CERTAIN, MOST_WORDS, WordModel
 from supergram.arrays.kernel import inlined, kernel
-from supergram.arrays.ranges import bounds_of, places_in_runs
+from supergram.arrays.ranges import bounds_of, outermost, places_in_runs
 from supergram.arrays.types import Bytes, Counts, Floats, Indices, Mask, WritableFloats
 from supergram.counting.matches import Matches
 
@@ -40,9 +40,8 @@ def voters_among(found: Matches) -> tuple[Counts, Mask]:
     So those occurrences vote only for a term that has few others. Of many, an even spread does.
     Beside their rows, it tells which terms ever stand free.
     """
-    order = np.lexsort((-found.lasts, found.firsts))
-    is_free = np.ones(len(order), bool)
-    is_free[order[1:]] = np.maximum.accumulate(found.lasts[order])[:-1] < found.lasts[order[1:]]
+    is_free = np.zeros(len(found.rows), bool)
+    is_free[outermost(found.firsts, found.lasts)] = True
     free = np.bincount(found.rows, is_free)
     rows = np.flatnonzero(is_free | (free < _FEWEST_FREE)[found.rows])
     rows = rows[np.argsort(found.rows[rows], kind="stable")]

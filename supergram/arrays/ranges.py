@@ -29,6 +29,13 @@ def places_in_runs(values: Counts | Indices) -> Counts:
     return rows - np.maximum.accumulate(rows * starts_run)
 
 
+def outermost(firsts: Counts | Indices, lasts: Counts | Indices) -> Counts:
+    """The rows of the spans that lie in no other, in the text's order."""
+    order = np.lexsort((-lasts, firsts))
+    reach = np.maximum.accumulate(np.append(-1, lasts[order]))
+    return order[reach[:-1] < lasts[order]]
+
+
 def highest_in_group(values: NDArray[Any], groups: Counts | Indices, least: int = 0) -> NDArray[Any]:
     """For each row, the highest value in its group, or `least` if that is more."""
     highest = np.full(groups.max(initial=0) + 1, least, values.dtype)

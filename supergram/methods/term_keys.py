@@ -1,6 +1,7 @@
 """A key that all forms of a term have in common."""
 
 import hashlib
+from collections.abc import Sequence
 
 import numpy as np
 import pyarrow as pa
@@ -9,7 +10,7 @@ from numpy.typing import NDArray
 from supergram.arrays.kernel import kernel
 from supergram.arrays.strings import utf8_buffers
 from supergram.arrays.types import Indices, Keys
-from supergram.corpus.segment import Segment
+from supergram.corpus.segment import Segment, tokenize
 from supergram.counting.windows import FACTOR
 from supergram.counting.word_values import per_word
 from supergram.language.lexicon.inflection import singulars
@@ -23,6 +24,10 @@ _BYTE_SCALES = np.where(_IS_LETTER, FACTOR, np.uint64(1))
 def term_keys(phrases: Segment) -> Keys:
     """One key for "off-shore farms", "off shore farm" and "offshore farm"."""
     return chained(phrases.tokens.forms, phrases.tokens.bounds, *word_keys(singular_words(phrases)))[0]
+
+
+def keys_of_texts(terms: pa.StringArray | Sequence[str], language: str) -> Keys:
+    return term_keys(tokenize(terms, language)) if len(terms) else np.zeros(0, np.uint64)
 
 
 def word_keys(words: pa.StringArray) -> tuple[Keys, Keys]:

@@ -7,6 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from supergram.arrays.keys import ABSENT, KeyIndex
+from supergram.arrays.ranges import outermost
 from supergram.arrays.types import Counts, Indices, Keys
 from supergram.corpus.segment import Segment, tokenize
 from supergram.counting.roles import STOP, roles_of
@@ -37,9 +38,7 @@ class Found(NamedTuple):
 
     def outermost(self) -> "Found":
         """Those that lie in no other."""
-        order = np.lexsort((-self.lasts, self.firsts))
-        reach = np.maximum.accumulate(np.append(-1, self.lasts[order]))
-        return self.take(order[reach[:-1] < self.lasts[order]])
+        return self.take(outermost(self.firsts, self.lasts))
 
 
 class Matcher:

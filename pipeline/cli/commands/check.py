@@ -4,6 +4,7 @@ import argparse
 import json
 import logging
 
+from pipeline.cli.job_options import add_source_language, add_text_arguments
 from pipeline.cli.terminal import counted, printable
 from supergram.model.errors import SupergramError, UsageError
 from supergram.model.finding import KINDS, Finding
@@ -26,10 +27,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("--json", action="store_true", help="print the findings as a JSON list")
     add("-o", "--output", metavar="FILE.html", help="write the drafts as a page, with the findings marked")
-    add("--language", metavar="CODE", help="an ISO 639-1 code for all of the text (default: detected)")
-    add("--source-language", metavar="CODE", help="the one that was translated from (default: en)")
-    add("--text-field", metavar="NAME", help="the field of a collection that holds the text (default: text)")
-    add("--id-field", metavar="NAME", help="the field that names each record (default: id)")
+    add_text_arguments(parser)
+    add_source_language(parser)
 
 
 def run(options: argparse.Namespace) -> int:

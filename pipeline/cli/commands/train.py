@@ -4,7 +4,7 @@ import argparse
 import os
 from typing import TYPE_CHECKING
 
-from pipeline.cli.job_options import positive
+from pipeline.cli.job_options import add_text_arguments, positive
 from pipeline.cli.terminal import columns, counted, printable
 from supergram.model.errors import UsageError
 from supergram.termbase.training import save_rules
@@ -21,10 +21,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--ratio", metavar="TERMS/OTHERS", help="of the training sample, or `natural` (default: 30/70)")
     add("--cost", type=float, help="of a false positive, where a false negative costs 1 (default: 0.4)")
     add("--seed", type=int, metavar="N", help="for the samples (default: 0)")
-    add("--language", metavar="CODE", help="the ISO 639-1 code of the text's language")
     add("--min-frequency", type=positive, metavar="N", help="occurrences that a candidate needs")
-    add("--text-field", metavar="NAME", help="the field of a collection that holds the text (default: text)")
-    add("--id-field", metavar="NAME", help="the field that names each record (default: id, if there is one)")
+    add_text_arguments(parser)
 
 
 def run(options: argparse.Namespace) -> None:
