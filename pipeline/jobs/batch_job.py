@@ -16,7 +16,7 @@ from supergram.model.settings import IN_MEMORY, Reference, Settings
 from supergram.plan.batching import Batch
 from supergram.plan.cataloguing import Replacing
 from supergram.plan.job import Job
-from supergram.plan.scratch_folder import ScratchFolder
+from supergram.plan.scratch_folder import ScratchFolder, SummedFile
 from supergram.reading.reader import READER_VERSION
 from supergram.reading.sources import Source, find_sources
 from supergram.store.generation import Generation, Receipt
@@ -62,13 +62,20 @@ def fill_generation(
     written: Sequence[Receipt] = (),
     replacing: Replacing | None = None,
     keep_segments: bool = True,
+    totals: tuple[tuple[str, SummedFile], ...] = (),
 ) -> Manifest:
     """Extract from the files and the other inputs, and seal the generation with what was `written` to it."""
     scratch = scratch_for(pipeline, generation)
     kept = ScratchFolder(f"{generation.path}/{TOKENS}", files_for) if keep_segments else None
     size = sum(source.size for source in sources) + len(others) * settings.batch_size // 4
     job = Job(
-        settings, scratch, files_for, kept, 1 + size // _BYTES_PER_CATALOG_SHARD, shares_the_gil(pipeline)
+        settings,
+        scratch,
+        files_for,
+        kept,
+        1 + size // _BYTES_PER_CATALOG_SHARD,
+        shares_the_gil(pipeline),
+        totals,
     )
     try:
         inputs = pipeline | ListFiles(sources, settings.fields, others)

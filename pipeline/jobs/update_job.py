@@ -30,7 +30,7 @@ from supergram.store.known_files import KnownFile
 from supergram.store.manifest import paths_of
 from supergram.store.parquet_files import read_parquet
 from supergram.store.references import reference_files
-from supergram.store.stored_batches import StoredBatch, stored_batches, with_small_ones_joined
+from supergram.store.stored_batches import StoredBatch, stored_batches, stored_totals, with_small_ones_joined
 from supergram.store.tables import Tables, open_result
 
 _log = logging.getLogger("supergram")
@@ -131,6 +131,9 @@ class _Update:
             list(self._files_after()),
             others=[*self._stored_batches(), *standing, *set(streamed).difference(standing)],
             written=written,
+            totals=stored_totals(self._folder.path, old.run, self._folder.files_for, self.settings)
+            if old
+            else (),
             replacing=Replacing(
                 request.force, bool(old or self._folding.files), pruning if request.prune else None
             ),

@@ -65,8 +65,8 @@ def merge_marks(pieces: Iterable[tuple[Marks, Indices]]) -> pa.Table:
     """One row for each `list`, `term` and `expansion`, whatever their case, as most documents write them."""
     groups = defaultdict(list)
     for (*strings, counts), lists in pieces:
-        for *mark, number in zip(*map(python_strings, strings), counts.tolist(), lists.tolist(), strict=True):
-            groups[number, normalise(mark[1]), normalise(mark[2])].append(tuple(mark))
+        for *own, number in zip(*map(python_strings, strings), counts.tolist(), lists.tolist(), strict=True):
+            groups[number, normalise(own[1]), normalise(own[2])].append(tuple(own))
     return _table([(key[0], *_merged(marks)) for key, marks in groups.items()], _MERGED)
 
 

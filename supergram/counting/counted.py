@@ -23,6 +23,7 @@ class Counted:
     counts: Tally  # the frequent words and n-grams
     tally: Tally  # a row for each candidate
     finder: PhraseFinder | None = None  # of the candidates, where their keys are not those of windows
+    uncounted: PhraseFinder | None = None  # in an update, of those that the last run's totals lack
 
     @cached_property
     def longest(self) -> int:
@@ -31,6 +32,12 @@ class Counted:
     def matches(self, content: Content) -> Matches:
         """Where the candidates occur. It is remembered for the passes that share this read."""
         return content.remember(self.finder or self._ngram_finder, lambda one: one.matches(content))
+
+    def new_matches(self, content: Content) -> Matches:
+        """Those that the last run's totals do not hold."""
+        if self.uncounted and content.was_counted:
+            return content.remember(self.uncounted, lambda one: one.matches(content))
+        return self.matches(content)
 
     @cached_property
     def _ngram_finder(self) -> PhraseFinder:

@@ -67,6 +67,12 @@ class PhraseFinder:
         places[ABSENT] = ABSENT
         return replace(self, rows=places.take(self.rows))
 
+    def narrowed(self, phrases: Content, is_wanted: Mask) -> "PhraseFinder":
+        """Finds the wanted rows alone, and faster, given all their `phrases`."""
+        few = PhraseFinder.of(phrases)
+        rows = self.rows.take(self.trail.find(few.trail.distinct))
+        return replace(few, rows=np.where(np.append(is_wanted, False)[rows], rows, np.int32(ABSENT)))
+
     def matches(self, content: Content) -> Matches:
         """Each round keeps the windows that are on the trail, and makes them one word longer."""
         levels = [self._single_words(content)]

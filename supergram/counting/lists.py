@@ -33,6 +33,7 @@ class Lists:
     thresholds: Counts
     is_wanted: Mask  # False for a document that only quotes this language
     reference_size: Size
+    floors: Counts | int = 0  # the frequency that `max_candidates` asks for
 
     def __len__(self) -> int:
         return len(self.words)

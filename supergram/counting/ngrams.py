@@ -49,7 +49,7 @@ def commonest(shards: Iterable[tuple[int, Tally]], lists: Lists, shortest: int) 
     """
     limit = np.inf if lists.settings.min_frequency else lists.settings.max_candidates
     kept: list[Tally] = []
-    floors = np.zeros(len(lists), np.int64)
+    floors = np.full(len(lists), lists.floors, np.int64)
     for _, shard in shards:
         kept.append(shard.where(shard["frequency"] >= shard.per_row(floors)) if floors.any() else shard)
         if sum(np.count_nonzero(one["length"] >= shortest) for one in kept) <= limit:
@@ -62,4 +62,4 @@ def commonest(shards: Iterable[tuple[int, Tally]], lists: Lists, shortest: int) 
             last_to_go = len(own) - int(limit) - 1
             floors[number] = np.partition(own, last_to_go)[last_to_go] + 1
         kept = [merged.where(merged["frequency"] >= merged.per_row(floors))]
-    return concatenate(kept), replace(lists, thresholds=np.maximum(lists.thresholds, floors))
+    return concatenate(kept), replace(lists, thresholds=np.maximum(lists.thresholds, floors), floors=floors)

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple, ParamSpec, TypeVar, cast
 
 from supergram.counting.lists import Lists
 from supergram.counting.passes import Pass
+from supergram.counting.totals import Totals
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -23,7 +24,14 @@ class _Promise:
     number: int
 
 
-_LISTS = _Promise(0)
+_LISTS, _EARLIER = _Promise(0), _Promise(-1)
+
+
+class Earlier(NamedTuple):
+    """In an update: the stamps of the segments that the last run counted, and its totals."""
+
+    segments: frozenset[str] = frozenset()
+    totals: Totals | None = None
 
 
 @dataclass(frozen=True)
@@ -31,10 +39,11 @@ class Values:
     """What the steps so far have returned for some lists, as far as a later step needs it."""
 
     _by_promise: dict[_Promise, object]
+    counted_before: frozenset[str]  # the stamps of those segments
 
     @classmethod
-    def of(cls, lists: Lists) -> "Values":
-        return cls({_LISTS: lists})
+    def of(cls, lists: Lists, earlier: Earlier) -> "Values":
+        return cls({_LISTS: lists, _EARLIER: earlier.totals}, earlier.segments)
 
     @property
     def lists(self) -> Lists:
@@ -45,10 +54,11 @@ class Values:
         return cast("T", self._by_promise[given]) if isinstance(given, _Promise) else given
 
     def adding(self, promise: _Promise, value: object) -> "Values":
-        return Values(self._by_promise | {promise: value})
+        return Values(self._by_promise | {promise: value}, self.counted_before)
 
     def only(self, promises: set[_Promise]) -> "Values":
-        return Values({promise: value for promise, value in self._by_promise.items() if promise in promises})
+        kept = {promise: value for promise, value in self._by_promise.items() if promise in promises}
+        return Values(kept, self.counted_before)
 
 
 class _Call(NamedTuple):
@@ -101,6 +111,7 @@ class Stage:
 class Steps:
     def __init__(self) -> None:
         self.lists = cast("Lists", _LISTS)
+        self.earlier = cast("Totals | None", _EARLIER)
         self._stages: list[Stage] = []
 
     def scan(self, kind: Callable[P, Pass[T]], *arguments: P.args, **options: P.kwargs) -> T:

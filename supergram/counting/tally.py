@@ -1,5 +1,6 @@
 """Counts by key, as columns that can be split into shards and merged in any order."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
@@ -167,15 +168,18 @@ class TallyAccumulator:
 
     def __init__(self) -> None:
         self._by_owner: dict[int, list[Tally]] = {}
+        self._waiting = Counter[int]()  # rows, by owner
 
     def add(self, tally: Tally) -> None:
         tallies = self._by_owner.setdefault(tally.owner, [])
+        self._waiting[tally.owner] += len(tally) if tallies else 0
         tallies.append(tally)
-        waiting = sum(len(other) for other in tallies[1:])
-        if waiting > max(len(tallies[0]), _LEAST_ROWS_TO_MERGE) or len(tallies) > 1000:
+        if self._waiting[tally.owner] > max(len(tallies[0]), _LEAST_ROWS_TO_MERGE) or len(tallies) > 1000:
             tallies[:] = [merge(tallies)]
+            del self._waiting[tally.owner]
 
     def pieces(self) -> list[Tally]:
+        self._waiting.clear()
         for tallies in self._by_owner.values():
             tallies[:] = [merge(tallies)]
         return [tally for (tally,) in self._by_owner.values()]

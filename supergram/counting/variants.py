@@ -35,7 +35,7 @@ class CountVariants(Pass[Tally]):
 
     def scan(self, content: Content) -> Iterator[tuple[int, Tally]]:
         segment = content.segment
-        matches = self.counted.matches(content)
+        matches = self.counted.new_matches(content)
         _, first_tokens, last_tokens = matches.in_tokens(content)
         keys = hash_strings(segment.vocabulary.cased()) if self.keep_case else segment.vocabulary.hashes
         written = keys_of_tokens(first_tokens, last_tokens, segment.tokens.forms, keys)

@@ -60,13 +60,14 @@ class Content:
     window, multiply by `scales` and add `links`. A scale of 0 means that a break comes before it.
 
     `lists` holds the list of each part, unless all are in the first. A window's key starts from `keys`,
-    which tell the lists apart.
+    which tell the lists apart. In an update, the last run's totals hold a segment that `was_counted`.
     """
 
     segment: Segment
     form_keys: Keys
     form_roles: Bytes
     lists: Indices | None = None
+    was_counted: bool = False
     _remembered: list[Any] = field(default_factory=lambda: [None, None], init=False, repr=False)
 
     @cached_property

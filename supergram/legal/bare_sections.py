@@ -85,7 +85,7 @@ def _with_quoted(text: str, headings: list[Heading]) -> list[Heading]:
         is_announced = text[max(heading.start - 2, 0) : heading.start].rstrip().endswith("—")
         goes_on = marked[-1].is_quoted and follows(marked[-1], heading)
         is_quoted = (is_announced or goes_on) and not follows(own, heading)
-        marked.append(heading._replace(is_quoted=is_quoted))
+        marked.append(heading._replace(is_quoted=True) if is_quoted else heading)
         own = own if is_quoted else heading
     return marked
 

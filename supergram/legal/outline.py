@@ -49,7 +49,7 @@ _ANNEX_NUMBER = re.compile(
 _AFTER_CODE_LETTER = re.compile(r"(?<=^[LRDA])\.?\s?(?=\d)")  # "L. 211-2" is also written "L211-2".
 # "4. cikk", "4 a artikla", "II PRIEDAS"
 _NUMBER_FIRST = re.compile(
-    rf"\n(?P<quote>[{OPENING_QUOTES}])?(?P<number>(?P<value>\d{{1,4}}+|[IVXL]++)[a-z]?)(?P<ordinal>\.[a-z]\b)?\.?{SPACE}++"
+    rf"\n(?=[\dIVXL{OPENING_QUOTES}])(?P<quote>[{OPENING_QUOTES}])?(?P<number>(?P<value>\d{{1,4}}+|[IVXL]++)[a-z]?)(?P<ordinal>\.[a-z]\b)?\.?{SPACE}++"
     rf"(?:(?P<spaced>[a-z]){SPACE})?(?P<latin>(?!))?"
     rf"(?:(?P<article>{any_of('article after')})|{any_of('annex after')})"
     rf"\.?{SPACE}*$",

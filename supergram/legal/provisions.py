@@ -44,6 +44,7 @@ class Provisions:
         self._labels: dict[int, tuple[list[int], list[Levels], list[int]]] = {}
         self._annexes: dict[int, Subdivisions] = {}
         self._firsts: dict[tuple[re.Pattern[str], int], int] = {}
+        self._places: dict[int, Place | None] = {}
 
     def at(self, offset: int) -> str | None:
         """Such as "Article 6(1)(a)", "Recital 26" or "Annex II, point 3". None outside provisions."""
@@ -51,7 +52,9 @@ class Provisions:
         return place and place.name
 
     def place(self, offset: int) -> Place | None:
-        return self._place(offset + self._shift)
+        if offset not in self._places:  # A definition's is asked for by each step that reads it.
+            self._places[offset] = self._place(offset + self._shift)
+        return self._places[offset]
 
     def extent(self, offset: int) -> tuple[int, int] | None:
         """The start and end of the article, section or annex around an offset."""
@@ -118,7 +121,8 @@ class Provisions:
                 return None
             if levels and self._first_break(_POINT_END, starts[at], following) <= line:
                 levels = levels[:1] if levels[0].kind[0] == "1" else ()
-        return place._replace(labels=(*place.labels, *[level.written for level in levels]))
+        labels = (*place.labels, *[level.written for level in levels])
+        return Place(place.kind, place.number, labels, place.divisions)
 
     def _is_note(self, line: int, following: int, label: int) -> bool:
         """Whether a line is a heading or marginal note, which stands before what it is about."""

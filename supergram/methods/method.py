@@ -23,6 +23,7 @@ from supergram.counting.roles import roles_of
 from supergram.counting.sieve import SieveNgrams
 from supergram.counting.spelling import SpellCandidates, SpellVariants
 from supergram.counting.steps import Steps
+from supergram.counting.totals import Totals
 from supergram.counting.variants import CountVariants
 from supergram.counting.windows import Content
 from supergram.counting.word_values import Reduce, keys_after, per_word
@@ -44,6 +45,7 @@ class Ranking(NamedTuple):
     lists: Lists
     tables: dict[str, pa.Table]
     finder: TermFinder
+    totals: Totals | None = None  # if the method can go on from them
 
 
 @dataclass(frozen=True)

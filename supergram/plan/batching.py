@@ -20,6 +20,7 @@ from supergram.plan import progress
 from supergram.plan.flow import Flow
 from supergram.plan.job import Job
 from supergram.plan.scratch import Stored
+from supergram.plan.scratch_folder import SegmentFile
 from supergram.reading.document import Document
 from supergram.reading.file_groups import FileGroup
 
@@ -29,6 +30,11 @@ class StoredSegment:
     segment: Stored[Segment]
     language: str
     size: Size
+
+    @property
+    def stamp(self) -> str:
+        """Tells a segment that is kept in a file from every other, also in a later run."""
+        return f"{self.segment.checksum}-{self.size.words}" if isinstance(self.segment, SegmentFile) else ""
 
 
 @dataclass(frozen=True)

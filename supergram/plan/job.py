@@ -10,7 +10,7 @@ from supergram.methods.method import Method
 from supergram.model.settings import Settings
 from supergram.plan import progress
 from supergram.plan.scratch import Scratch
-from supergram.plan.scratch_folder import ScratchFolder
+from supergram.plan.scratch_folder import ScratchFolder, SummedFile
 
 
 @dataclass(frozen=True)
@@ -23,6 +23,7 @@ class Job:
     kept_segments: ScratchFolder | None = None
     catalog_shards: int = 1
     shares_the_gil: bool = False  # whether several workers are threads of one process
+    earlier_totals: tuple[tuple[str, SummedFile], ...] = ()  # in an update, each after its language
     reports_passes: bool = True
     needs_a_reference: bool = True  # A stream cannot stop for one, so there it is a warning.
     kind: type[Method] | None = None  # in place of the method that the settings name

@@ -53,17 +53,20 @@ class _BatchFile(_File, Stored[pa.Table]):
 
 
 @dataclass(frozen=True)
-class SegmentFile(_File, Stored[Segment]):
+class SummedFile(_File):
     checksum: int
-
-    def load(self) -> Segment:
-        return Segment.from_table(self.read_table())
 
     def is_sound(self) -> bool:
         try:
             return crc32(self.read()) == self.checksum
         except (FileNotFoundError, ValueError):  # An empty file cannot be mapped.
             return False
+
+
+@dataclass(frozen=True)
+class SegmentFile(SummedFile, Stored[Segment]):
+    def load(self) -> Segment:
+        return Segment.from_table(self.read_table())
 
 
 @dataclass(frozen=True)
@@ -120,9 +123,10 @@ class ScratchFolder(Scratch):
         return _BatchFile(path, self.files_for)
 
     def put_segment(self, segment: Segment) -> SegmentFile:
-        with self._create(path := self._new_path("arrow")) as file:
-            _write_table(segment.to_table(), summing := _Summing(file))
-        return SegmentFile(path, self.files_for, summing.checksum)
+        return SegmentFile(*self._put_summed(segment.to_table()))
+
+    def put_compressed(self, table: pa.Table) -> SummedFile:
+        return SummedFile(*self._put_summed(table, "lz4"))
 
     def link(self, segment: SegmentFile) -> SegmentFile:
         """A segment of the last generation, which is now here too."""
@@ -137,6 +141,13 @@ class ScratchFolder(Scratch):
         _in_process.pop(self.folder, None)
         self.files_for(self.folder).remove(self.folder)
         remove_early(self.folder)
+
+    def _put_summed(
+        self, table: pa.Table, compression: str | None = None
+    ) -> tuple[str, Callable[[str], Files], int]:
+        with self._create(path := self._new_path("arrow")) as file:
+            _write_table(table, summing := _Summing(file), compression)
+        return path, self.files_for, summing.checksum
 
     def _pickle(self, value: T) -> Stored[T]:
         buffers: list[pickle.PickleBuffer] = []
@@ -192,6 +203,8 @@ class _Summing:
         return self._file.write(data)
 
 
-def _write_table(table: pa.Table, file: BinaryIO | _Summing) -> None:
-    with pa.ipc.new_stream(file, table.schema) as writer:
+def _write_table(table: pa.Table, file: BinaryIO | _Summing, compression: str | None = None) -> None:
+    with pa.ipc.new_stream(
+        file, table.schema, options=pa.ipc.IpcWriteOptions(compression=compression)
+    ) as writer:
         writer.write_table(table)

@@ -17,7 +17,7 @@ from supergram.plan import progress
 from supergram.plan.batching import Batch, Input, StoredSegment, Tokenized, pack_inputs
 from supergram.plan.flow import Flow
 from supergram.plan.job import Job
-from supergram.plan.scratch_folder import SegmentFile
+from supergram.plan.scratch_folder import SegmentFile, SummedFile
 
 ReferenceInputs = Sequence[tuple[int, list[Input]]]  # Pieces of work, each after its reference's number.
 
@@ -87,13 +87,17 @@ def _put(segment: Segment, job: Job) -> StoredSegment:
 
 def _listed(done: Tokenized, signed: str) -> pa.Table:
     rows = [
-        {"unit": done.id, "file": file.path.rpartition("/")[2], "checksum": file.checksum}
-        | {"signature": signed, "language": one.language}
-        | one.size._asdict()
+        listing_of(file, done.id, one.language, signed) | one.size._asdict()
         for one in done.segments
         if isinstance(file := one.segment, SegmentFile)
     ]
     return pa.Table.from_pylist(rows, STORE_SCHEMAS["segments"])
+
+
+def listing_of(file: SummedFile, unit: int, language: str, signed: str) -> dict[str, Any]:
+    """A row of `segments`."""
+    name = file.path.rpartition("/")[2]
+    return {"unit": unit, "file": name, "checksum": file.checksum, "signature": signed, "language": language}
 
 
 def _pack_reference(work: tuple[int, list[Input]], job: Job) -> Iterator[tuple[str, Any]]:

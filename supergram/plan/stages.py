@@ -5,6 +5,7 @@ Between stages there is one value for each language: what the steps so far have 
 
 import logging
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any, TypeVar
 
@@ -19,6 +20,7 @@ from supergram.model.errors import SupergramError
 from supergram.plan.batching import StoredSegment
 from supergram.plan.flow import Flow, Piece
 from supergram.plan.job import Job
+from supergram.plan.kept_totals import earlier_of
 from supergram.plan.scratch import Stored
 
 T = TypeVar("T")
@@ -103,7 +105,7 @@ def _begin(
     lists = Lists(
         settings, language, names, words, np.maximum(documents, 1), thresholds, is_wanted, reference_size
     )
-    yield _broadcast(Values.of(lists), job)
+    yield _broadcast(Values.of(lists, earlier_of(lists, segments, job)), job)
 
 
 def _broadcast(values: Values, job: Job) -> SoFar:
@@ -120,6 +122,7 @@ def _scan(
     if so_far := dict(known).get(stored.language):
         values = so_far.load()
         content = content_of(stored, values.lists, job)
+        content = replace(content, was_counted=stored.stamp in values.counted_before)
         for place, one in enumerate(stage.passes(values)):
             for number, counts in one.scan(content):
                 yield (

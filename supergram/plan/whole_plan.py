@@ -14,6 +14,7 @@ from supergram.plan.batching import Batch, Input, StoredSegment, pack_batches
 from supergram.plan.cataloguing import Replacing, catalogue
 from supergram.plan.flow import Flow
 from supergram.plan.job import Job
+from supergram.plan.kept_totals import keep
 from supergram.plan.loop import Loop, values_of
 from supergram.plan.scratch import Scratch, Stored
 from supergram.plan.segmenting import ReferenceInputs, tokenize, tokenize_references
@@ -52,7 +53,11 @@ def _tables_of(batches: Flow[Batch], references: Sequence[StoredSegment], job: J
     segments, tables = tokenize(batches, job)
     steps = Steps()
     rankings = run_steps(steps, job.method.whole_plan(steps), segments, references, job)
-    tables |= rankings.split("Tables", (*_LIST_TABLES, "listings"), _chunks_of, job)
+    counted = segments.whole() if job.kept_segments else ()
+    tables |= rankings.split("Tables", (*_LIST_TABLES, "listings", "totals"), _chunks_of, counted, job)
+    totals = tables.pop("totals")
+    if job.kept_segments:
+        tables["segments"] = tables["segments"].join("Segments and totals", totals)
     listings = tables.pop("listings")
     every = listings.whole()
     tables["occurrences"] = segments.map("Find occurrences", _occurrences, every, job)
@@ -61,8 +66,12 @@ def _tables_of(batches: Flow[Batch], references: Sequence[StoredSegment], job: J
     return tables
 
 
-def _chunks_of(stored: Stored[Ranking], job: Job) -> Iterator[tuple[str, Any]]:
-    lists, tables, finder = stored.take()
+def _chunks_of(
+    stored: Stored[Ranking], segments: Iterable[StoredSegment], job: Job
+) -> Iterator[tuple[str, Any]]:
+    lists, tables, finder, totals = stored.take()
+    if totals and job.kept_segments:
+        yield "totals", keep(totals, lists, segments, job)
     yield from tables.items()
     listed = Listed(lists, finder, tables["terms"].select(LISTED_COLUMNS))
     yield "listings", (lists.language, job.scratch.broadcast(listed, lists.language))

@@ -9,7 +9,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from supergram.arrays.types import Counts, Mask
+from supergram.arrays.keys import KeyIndex
+from supergram.arrays.strings import hash_strings
+from supergram.arrays.types import Counts, Keys, Mask
 from supergram.language.tokens.normal_forms import wording
 from supergram.model.schemas import SCHEMAS
 from supergram.store.difference import Difference
@@ -151,7 +153,7 @@ class _Comparison:
 class _Forms(NamedTuple):
     """Every form of some terms, with its list, and the row of each. A term's best form may change."""
 
-    keys: pa.Array
+    keys: Keys
     rows: Counts
     terms: int
 
@@ -159,11 +161,14 @@ class _Forms(NamedTuple):
     def of(cls, terms: pa.Table) -> "_Forms":
         forms, rows = every_form(terms)
         lists = (terms[name].fill_null("").take(rows).combine_chunks() for name in ("language", "document"))
-        return cls(pc.binary_join_element_wise(*lists, pc.utf8_lower(forms), "\0"), rows, len(terms))
+        return cls(
+            hash_strings(pc.binary_join_element_wise(*lists, pc.utf8_lower(forms), "\0")), rows, len(terms)
+        )
 
     def among(self, others: "_Forms") -> Counts:
         """For each term, the row of the others that shares a form with it, or -1."""
-        found = np.append(others.rows, -1)[pc.index_in(self.keys, others.keys).fill_null(-1).to_numpy()]
+        index = KeyIndex(others.keys)
+        found = np.append(others.rows[index.firsts], -1)[index.find(self.keys)]
         counterparts = np.full(self.terms, -1)
         np.maximum.at(counterparts, self.rows, found)
         return counterparts

@@ -25,7 +25,8 @@ from supergram.model.schemas import SCHEMAS
 from supergram.model.settings import Settings
 from supergram.plan.batching import Batch, StoredSegment, Tokenized
 from supergram.plan.job import Job
-from supergram.plan.scratch_folder import SegmentFile
+from supergram.plan.kept_totals import TOTALS_UNIT
+from supergram.plan.scratch_folder import SegmentFile, SummedFile
 from supergram.plan.segmenting import signature
 from supergram.store.generation import Kept
 from supergram.store.manifest import Manifest, generation_of, paths_of, totals_of
@@ -124,8 +125,10 @@ def stored_batches(
             elif table in TEXT_TABLES and len(read_parquet(path, files, ["offset"])):
                 paths[secrets.randbits(63)].append((table, path))  # A user's pipeline made this chunk.
     lean = ""
-    segments, tokens = defaultdict(list), f"{folder}/{GENERATIONS}/{generation_of(manifest)}/{TOKENS}"
+    segments, tokens = defaultdict(list), _tokens_folder(folder, manifest)
     for row in _listed_segments(folder, manifest, files, signature(settings)) if settings else ():
+        if row["unit"] == TOTALS_UNIT:
+            continue
         lean = row["signature"].partition(" ")[2]
         file = SegmentFile(f"{tokens}/{row['file']}", files_for, row["checksum"])
         segments[row["unit"]].append(StoredSegment(file, row["language"], Size(*map(row.get, Size._fields))))
@@ -136,6 +139,18 @@ def stored_batches(
     ]
 
 
+def stored_totals(
+    folder: str, manifest: Manifest, files_for: Callable[[str], Files], settings: Settings
+) -> tuple[tuple[str, SummedFile], ...]:
+    """Each after its language."""
+    tokens = _tokens_folder(folder, manifest)
+    return tuple(
+        (row["language"], SummedFile(f"{tokens}/{row['file']}", files_for, row["checksum"]))
+        for row in _listed_segments(folder, manifest, files_for(folder), signature(settings))
+        if row["unit"] == TOTALS_UNIT
+    )
+
+
 def with_small_ones_joined(batches: list[StoredBatch]) -> Iterator[StoredBatch]:
     small = [batch for batch in batches if batch.is_small]
     joined = {batch.id for batch in small} if len(small) > _MOST_SMALL else set()
@@ -143,6 +158,10 @@ def with_small_ones_joined(batches: list[StoredBatch]) -> Iterator[StoredBatch]:
     for at in range(0, len(joined), 2 * _MOST_SMALL):
         paths = chain.from_iterable(batch.paths for batch in small[at : at + 2 * _MOST_SMALL])
         yield StoredBatch(tuple(paths), small[at].files_for, arrival=small[at].arrival)
+
+
+def _tokens_folder(folder: str, manifest: Manifest) -> str:
+    return f"{folder}/{GENERATIONS}/{generation_of(manifest)}/{TOKENS}"
 
 
 def _listed_segments(folder: str, manifest: Manifest, files: Files, signed: str) -> list[Any]:

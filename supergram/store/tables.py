@@ -126,7 +126,11 @@ class Tables:
         """A table's rows for some documents. Of a chunk that has none, only one column is read."""
         for chunk in self._chunks[name]:
             names = chunk(["document"])["document"]
-            if len(names) and pc.any(is_wanted := pc.is_in(names, documents)).as_py():
+            # A chunk of `occurrences` has few names, in dictionaries.
+            distinct = (getattr(piece, "dictionary", piece) for piece in names.chunks)
+            if any(pc.any(pc.is_in(own, documents)).as_py() for own in distinct) and (
+                pc.any(is_wanted := pc.is_in(names, documents)).as_py()
+            ):
                 yield chunk(None).filter(is_wanted).combine_chunks()
 
     def chunks(self, name: str) -> Iterator[pa.Table]:

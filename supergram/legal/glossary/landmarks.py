@@ -1,4 +1,4 @@
-"""The places where a definition may stand, found by literal searches so that no pattern reads a whole text."""
+"""The places where a definition may stand, found by literals so that no pattern reads a whole text."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""All that some texts define or abbreviate, in plain values. A process of its own can do this without Arrow."""
+"""All that some texts define or abbreviate, in plain values, so that a child process needs no Arrow."""
 
 import re
 from collections.abc import Iterable

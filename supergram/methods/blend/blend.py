@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from supergram.arrays.keys import ABSENT, KeyIndex
 from supergram.arrays.strings import take_strings
 from supergram.arrays.types import Counts, Keys, Mask
-from supergram.corpus.segment import Segment, View, tokenize
+from supergram.corpus.segment import Segment, View
 from supergram.counting.company import CountKnownCompany, KnownTerms
 from supergram.counting.counted import Counted, Spelled
 from supergram.counting.finders import LiteralFinder, PhraseFinder, whole_keys
@@ -20,6 +20,13 @@ from supergram.counting.spelling import SpellCandidates, SpellVariants
 from supergram.counting.steps import Steps
 from supergram.counting.supergrams import SHORTEST_CHAIN
 from supergram.counting.tally import Tally
+from supergram.counting.totals import (
+    Totals,
+    rows_in_totals,
+    totals_of,
+    with_earlier_columns,
+    with_earlier_variants,
+)
 from supergram.counting.variants import CountVariants
 from supergram.language.tokens.characters import LETTER, kinds_in
 from supergram.methods.blend.forms import view_of
@@ -40,7 +47,7 @@ from supergram.methods.blend.weights import LEAST_LISTED, Weighing, accepted_by_
 from supergram.methods.headwords.choice import with_headwords
 from supergram.methods.marked import GatherMarks, Marked
 from supergram.methods.method import KINDS, Method, Ranking, in_order, tables_of, with_abbreviations
-from supergram.methods.term_keys import term_keys
+from supergram.methods.term_keys import keys_of_texts, term_keys
 from supergram.methods.user_lists import Texts
 
 _WORDS_PER_STEP = 100_000
@@ -54,6 +61,7 @@ class Evidence(NamedTuple):
     marked: Marked
     uncovered: Uncovered | None
     uncovered_counts: Tally | None
+    totals: Totals
 
 
 class Blend(Method):
@@ -67,7 +75,7 @@ class Blend(Method):
         return view_of(segment.vocabulary, segment.language, self.settings)
 
     def term_keys(self, terms: Texts, language: str) -> Keys:
-        return term_keys(tokenize(terms, language)) if len(terms) else np.zeros(0, np.uint64)
+        return keys_of_texts(terms, language)
 
     def threshold(self, words: int) -> int:
         """In a small corpus, half of the terms occur once or twice."""
@@ -77,26 +85,28 @@ class Blend(Method):
         return steps.derive(self._score, self.gather(steps))
 
     def gather(self, steps: Steps) -> Evidence:
-        has_known_terms = bool(self.settings.known_terms)
-        sieve = steps.scan(SievePhrases, steps.lists, _LONGEST)
+        has_known_terms, earlier = bool(self.settings.known_terms), steps.earlier
+        sieve = steps.scan(SievePhrases, steps.lists, _LONGEST, earlier)
         marked = steps.scan(GatherMarks, steps.lists)
         sought = steps.derive(self._sought, steps.lists) if has_known_terms else None
-        counted = steps.scan(CountPhrases, steps.lists, sieve, _LONGEST)
+        counted = steps.scan(CountPhrases, steps.lists, sieve, _LONGEST, earlier)
         found = None if sought is None else steps.scan(FindKnown, sought)
         phrases = steps.scan(SpellCandidates, counted)
         known = steps.derive(self.known_terms, phrases) if has_known_terms else None
         given = steps.derive(self._given, steps.lists, marked, found)
-        terms = steps.derive(self._join_spellings, phrases, given)
+        terms = steps.derive(self._join_spellings, phrases, given, earlier)
         uncovered = steps.derive(self._uncovered, terms, given)
-        columns = [steps.scan(CountSurroundings, terms)]
+        surroundings = steps.scan(CountSurroundings, terms)
         variants = steps.scan(CountVariants, terms, keep_case=True, articles=True)
         uncovered_counts = steps.scan(CountLiterally, uncovered)
-        if known is not None:
-            columns.append(steps.scan(CountKnownCompany, terms, known))
-        for added in columns:
+        company = [] if known is None else [steps.scan(CountKnownCompany, terms, known)]
+        surroundings = steps.derive(with_earlier_columns, terms, surroundings, earlier)
+        variants = steps.derive(with_earlier_variants, terms, variants, earlier)
+        totals = steps.derive(totals_of, counted, terms, surroundings, variants)
+        for added in (surroundings, *company):
             terms = steps.derive(Counted.with_columns, terms, added)
         spelled = steps.scan(SpellVariants, terms, variants, keep_case=True)
-        return steps.derive(Evidence, spelled, marked, uncovered, uncovered_counts)
+        return steps.derive(Evidence, spelled, marked, uncovered, uncovered_counts, totals)
 
     def known_terms(self, spelled: Spelled) -> KnownTerms:
         """With the other spellings that each list has for them."""
@@ -112,7 +122,7 @@ class Blend(Method):
     def _given(lists: Lists, marked: Marked, known: Given | None) -> Given:
         return given_terms(marked.defined, known, lists.language)
 
-    def _join_spellings(self, phrases: Spelled, given: Given) -> Counted:
+    def _join_spellings(self, phrases: Spelled, given: Given, earlier: Totals | None) -> Counted:
         """One row, with no counts and no text, for the phrases that differ only in hyphens and spaces."""
         lists, phrases = phrases.lists, phrases.keeping(kinds_in(phrases.texts)[0] & LETTER > 0)
         is_window = whole_keys(self.phrases(given.terms, lists.language))[1]
@@ -121,7 +131,12 @@ class Blend(Method):
         content = self.phrases(texts, lists.language, numbers)
         terms = KeyIndex(in_lists(term_keys(content.segment), numbers))
         tally = Tally(terms.distinct.copy(), {}, {} if numbers is None else {"list": numbers[terms.firsts]})
-        return Counted(lists, phrases.counts, tally, PhraseFinder.of(content, terms.groups))
+        joined = Counted(lists, phrases.counts, tally, finder := PhraseFinder.of(content, terms.groups))
+        if not earlier:
+            return joined
+        is_new = rows_in_totals(joined, earlier) == ABSENT
+        spellings = self.phrases(texts.filter(is_new[terms.groups]), lists.language)
+        return replace(joined, uncounted=finder.narrowed(spellings, is_new))
 
     def _uncovered(self, terms: Counted, given: Given) -> Uncovered | None:
         language = terms.lists.language
@@ -186,7 +201,8 @@ class Blend(Method):
         if rare and evidence.uncovered:
             rows = table["uncovered_row"].fill_null(ABSENT).to_numpy()
             finder = replace(finder, literal=evidence.uncovered.finder.only(rows))
-        return with_abbreviations(Ranking(lists, tables_of(table, lists), finder), evidence.marked)
+        ranking = Ranking(lists, tables_of(table, lists), finder, evidence.totals)
+        return with_abbreviations(ranking, evidence.marked)
 
     def _uncovered_rows(self, evidence: Evidence) -> pa.Table | None:
         uncovered, counts, language = (

@@ -51,7 +51,7 @@ class CountSurroundings(CountColumns):
     unions = VARIETIES
 
     def scan(self, content: Content) -> Iterator[tuple[int, Tally]]:
-        matches, tokens = self.counted.matches(content), content.segment.tokens
+        matches, tokens = self.counted.new_matches(content), content.segment.tokens
         present = matches.present
         _, firsts, lasts = matches.in_tokens(content)
         table, left, right = _tabulate(
