@@ -104,6 +104,7 @@ $(PEERS)/.installed:
 	touch $@
 
 bench-features: $(VENV)/.bench
+	$(BIN)/python -m supergram.precompile
 	$(BIN)/python -m benchmarks.features $(DATA) $(OPTIONS)
 	$(BIN)/python -m benchmarks.bilingual_speed $(DATA)
 	$(BIN)/python -m benchmarks.checking_speed $(DATA)
