@@ -17,6 +17,7 @@ from benchmarks.measure import Cost, measure
 from benchmarks.peers import PEERS
 
 METHODS = ("blend", "cps2")
+_ALONE = "blend, one worker"
 # The library's tables are put together on first use, so the largest is asked for.
 _LIBRARY = """import sys, pipeline.cli.process as process
 process.tune_process()
@@ -53,6 +54,7 @@ def compare(corpus: Sequence[str], scratch: Path, runs: int) -> tuple[int, dict[
         for inputs, suffix in ((corpus, ""), ([str(SAMPLE)], ", start-up")):
             commands[f"{method}{suffix}"] = extract_command(inputs, result, ("--method", method))
             commands[f"{method}, library{suffix}"] = [sys.executable, "-c", _LIBRARY, method, *inputs]
+    commands[_ALONE] = extract_command(corpus, result, ("--workers", "1"))
     measure(extract_command(corpus, result))  # This also compiles, which is paid once for each install.
     files = files_for_peers(corpus, result, scratch)
     commands |= {peer.title: module_command("benchmarks.peers", name, *files) for name, peer in PEERS.items()}
@@ -84,7 +86,8 @@ def report(words: int, costs: Mapping[str, Cost]) -> str:
         overheads.append(f"{method}: {command:.2f} s against {library:.2f}, {command / library:.2f} times")
     return (
         f"{words:,} words. Ratios compare words per CPU second.\n\n{markdown.table(header, rows)}\n\n"
-        f"Beyond start-up, the command against the library. {'; '.join(overheads)}."
+        f"Beyond start-up, the command against the library. {'; '.join(overheads)}.\n\n"
+        f"All workers against one: {costs[_ALONE].wall_seconds / costs['blend'].wall_seconds:.2f} times."
     )
 
 

@@ -1,6 +1,7 @@
 """Child processes that each make one call at a time: for work that holds the GIL, or may have to be ended."""
 
 import atexit
+import gc
 import os
 import pickle
 import signal
@@ -85,6 +86,7 @@ def _end(child: "subprocess.Popen[bytes]") -> None:
 
 def serve() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to act on.
+    gc.set_threshold(100_000)  # What a call makes is many small things, which last until it is done.
     with suppress(EOFError, BrokenPipeError, pickle.UnpicklingError):  # The parent is gone.
         while True:
             function, arguments, options = pickle.load(sys.stdin.buffer)

@@ -41,7 +41,9 @@ def tokenize(batches: Flow[Batch], job: Job) -> tuple[Flow[StoredSegment], dict[
     names = ("stored", *BATCH_TABLES, *["segments"] * bool(job.kept_segments))
     outputs = batches.split("Tokenize", names, _tokenize, samples, job)
     # Samples point into segments by id, so every pass must see the same ones even after a retry.
-    return outputs.pop("stored").spread("Spread segments"), outputs
+    # A batch's segments go together: one by one, a worker could draw the main language's every time.
+    spread = outputs.pop("stored").spread("Spread segments")
+    return spread.split("Each segment", ["segments"], _each)["segments"], outputs
 
 
 def tokenize_references(
@@ -54,6 +56,10 @@ def tokenize_references(
     return outputs["stored"], [packed["rejected"], outputs["rejected"]]
 
 
+def _each(segments: list[StoredSegment]) -> Iterator[tuple[str, Any]]:
+    return (("segments", segment) for segment in segments)
+
+
 def _sample(batch: Batch) -> Iterator[tuple[str, Any]]:
     yield "samples", sample_of(batch.catalogued())
     yield "batches", batch
@@ -63,7 +69,7 @@ def _tokenize(batch: Batch, samples: Iterable[Sample], job: Job) -> Iterator[tup
     assert batch.verdicts
     lean = lean_of(samples)
     done = batch.as_tokenized_before(job, lean) or _tokenized(batch, job, lean)
-    yield from (("stored", segment) for segment in done.segments)
+    yield "stored", done.segments
     yield from done.tables.items()
     if job.kept_segments:
         yield "segments", _listed(done, f"{signature(job.settings)} {lean}")

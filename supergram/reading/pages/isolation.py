@@ -1,22 +1,17 @@
 """Runs PDFium in a process of its own, which can be ended.
 
 A small PDF can unpack, or multiply through forms, without bound. PDFium cannot be interrupted, and aborts
-its process when memory runs out. It is not thread-safe either, so the process takes one file at a time.
+its process when memory runs out. It is not thread-safe either, so each process takes one file at a time.
 """
 
-import atexit
-import gc
 import os
-import pickle
-import signal
-import subprocess
-import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
-from typing import Any, TypeVar
+from contextlib import contextmanager
+from typing import TypeVar
 
+from supergram.files.children import ChildEndedError, Children
 from supergram.model.errors import UnreadableError
 from supergram.reading.limits import Allowance
 
@@ -27,67 +22,20 @@ _WATCH_SECONDS = 0.02
 # The statuses of a process that could not start, or that was ended from outside by SIGKILL or SIGTERM.
 _NO_FAULT_OF_THE_FILE = (1, -9, -15)
 _WAY_OUT = "Split it, or save it as plain text."
-
-
-class _Child:
-    """Started for the first file, and kept until a file ends it."""
-
-    def __init__(self) -> None:
-        self.forget()
-
-    def forget(self) -> None:
-        self._lock = threading.Lock()
-        self._process: subprocess.Popen[bytes] | None = None
-
-    def ask(self, request: object, allowance: Allowance) -> Any:
-        with self._lock:
-            process = self._running()
-            assert process.stdin
-            assert process.stdout
-            try:
-                pickle.dump((request, allowance), process.stdin)
-                process.stdin.flush()
-                return pickle.load(process.stdout)
-            except (OSError, EOFError, pickle.UnpicklingError):
-                raise _failure(process.wait(), allowance) from None
-            except BaseException:
-                self.stop()  # Or its answer would be taken for that of the next file.
-                raise
-
-    def stop(self) -> None:
-        if process := self._process:
-            self._process = None
-            with suppress(OSError), process:
-                process.kill()
-            process.wait()
-
-    def _running(self) -> subprocess.Popen[bytes]:
-        if not self._process or self._process.poll() is not None:
-            self.stop()
-            # Not by multiprocessing, which would run the user's script again or fork its threads.
-            self._process = subprocess.Popen(
-                [sys.executable, "-P", "-m", __name__],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                # NumPy's BLAS would start a spinning thread for each core.
-                env=os.environ
-                | {"PYTHONPATH": os.pathsep.join(map(str, sys.path)), "OPENBLAS_NUM_THREADS": "1"},
-            )
-        return self._process
-
-
-_CHILD = _Child()
-atexit.register(_CHILD.stop)
-if sys.platform != "win32":
-    os.register_at_fork(after_in_child=_CHILD.forget)
+_READERS = Children()
 
 
 def run_isolated(function: Callable[[bytes], T], data: bytes, allowance: Allowance) -> T:
     """What `function(data)` returns or raises, or an UnreadableError if it uses more than it is allowed."""
-    answer = _CHILD.ask((function, data), allowance)
-    if isinstance(answer, Exception):
-        raise answer
-    return answer
+    try:
+        return _READERS.call(_run_watched, function, data, allowance)
+    except ChildEndedError as ended:
+        raise _failure(ended.status, allowance) from None
+
+
+def _run_watched(function: Callable[[bytes], T], data: bytes, allowance: Allowance) -> T:
+    with _watched(allowance):
+        return function(data)
 
 
 def _failure(status: int, allowance: Allowance) -> Exception:
@@ -127,23 +75,3 @@ def _watched(allowance: Allowance) -> Iterator[None]:
     finally:
         finished.set()
         watcher.join()
-
-
-def _serve() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to act on.
-    gc.set_threshold(100_000)  # A document's lines are many, and last until it is done.
-    with suppress(EOFError, BrokenPipeError, pickle.UnpicklingError):  # The parent is gone.
-        while True:
-            (function, data), allowance = pickle.load(sys.stdin.buffer)
-            with _watched(allowance):
-                try:
-                    answer = function(data)
-                except Exception as error:
-                    answer = error
-            pickle.dump(answer, sys.stdout.buffer)
-            sys.stdout.buffer.flush()
-    os._exit(0)
-
-
-if __name__ == "__main__":
-    _serve()
