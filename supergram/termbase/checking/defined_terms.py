@@ -45,13 +45,10 @@ def unused(draft: Draft, house: House) -> Iterator[Finding]:
 
 
 def _is_used(draft: Draft, defined: Defined, group: int) -> bool:
+    itself = range(*defined.span) if defined.is_in_passing else range(defined.start, defined.end)
+
     def counts(start: int) -> bool:
-        is_itself = (
-            defined.span[0] <= start < defined.span[1]
-            if defined.is_in_passing
-            else defined.start <= start < defined.end
-        )
-        return not is_itself and _reaches(draft, defined, start)
+        return start not in itself and _reaches(draft, defined, start)
 
     if any(map(counts, draft.uses.starts[draft.uses.groups == group].tolist())):
         return True

@@ -18,6 +18,7 @@ from supergram.language.tokens.vocabulary import Vocabulary
 from supergram.legal.citing import Citer
 from supergram.legal.glossary.definition_body import definition_body
 from supergram.legal.glossary.definition_wording import QUOTES
+from supergram.legal.glossary.landmarks import starts_of
 from supergram.legal.structure import NOTE
 from supergram.model.finding import Finding
 from supergram.store.tables import Tables
@@ -25,6 +26,7 @@ from supergram.termbase.matching import Found, Matcher
 
 _LONGEST_OPENING, _CLOSING_MARKS = 40, 3
 _NOUN = 0.4
+_OPENED = re.compile(rf"[{QUOTES}]\s?\Z")
 
 
 class Defined(NamedTuple):
@@ -54,11 +56,9 @@ class Defined(NamedTuple):
     @property
     def span(self) -> tuple[int, int]:
         """Of the term: in quotes, if it stands in them anywhere."""
-        term = re.escape(self.term)
-        found = re.search(rf"(?<=[{QUOTES}])\s?({term})", self.definition) or re.search(
-            f"({term})", self.definition
-        )
-        at = self.start + (found.start(1) if found else 0)
+        starts = list(starts_of(self.term, self.definition))
+        quoted = (at for at in starts if _OPENED.search(self.definition, max(at - 2, 0), at))
+        at = self.start + next(quoted, starts[0] if starts else 0)
         return at, at + len(self.term)
 
 

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
+from functools import cache
 
 import numpy as np
 
@@ -29,9 +30,11 @@ _MOST_REPEATS = 3
 def inconsistent(draft: Draft, house: House) -> Iterator[Finding]:
     own = house.of(draft.language)
 
+    @cache
     def defined(group: int) -> list[str]:
         return [draft.definitions[row].term for row in np.flatnonzero(draft.matcher.groups == group)]
 
+    @cache
     def approved(group: int) -> list[str]:
         terms = own.group(group)
         return [] if any(one.is_deprecated for one in terms) else [one.term for one in terms]
