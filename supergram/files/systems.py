@@ -43,7 +43,7 @@ class Files(Protocol):
 
 class LocalFiles:
     def open(self, path: str) -> BinaryIO:
-        if os.path.exists(path) and not os.path.isfile(path) and not os.path.isdir(path):
+        if not os.path.isfile(path) and os.path.exists(path) and not os.path.isdir(path):
             raise OSError("not a regular file")  # Opening a pipe would wait for ever.
         return open(path, "rb")
 

@@ -21,7 +21,7 @@ from supergram.plan.scratch_folder import SegmentFile, SummedFile
 
 ReferenceInputs = Sequence[tuple[int, list[Input]]]  # Pieces of work, each after its reference's number.
 
-# Whatever changes a batch's segments or tables. Raise the number when their code or layout changes.
+# Whatever changes a batch's segments or tables, or the totals. Raise it when their code or layout changes.
 _SEGMENT_LAYOUT = 7
 _SHAPING = ("method", "scope", "language", "id_pattern", "all_versions", "definitions")
 _SHAPING_LISTS = ("stop_words", "invalid_words", "add_stop_words", "add_invalid_words")

@@ -9,6 +9,7 @@ import pyarrow as pa
 
 from supergram.language.lexicon.frequency import general_frequencies
 from supergram.language.tokens.normal_forms import wording
+from supergram.legal.glossary.landmarks import starts_of
 from supergram.model.finding import Finding
 from supergram.termbase.checking.draft import Draft
 from supergram.termbase.checking.house import House
@@ -17,6 +18,7 @@ _SHAPE = re.compile(r"([A-ZÀ-ÞĀ-ŽΑ-ΩА-Я]{3,7})s?")
 _NUMERAL = re.compile(r"[IVXLC]+[A-Z]?|(.)\1+")
 # An abbreviation that is as common as this in general language needs no introduction.
 _COMMON = 4e-6
+_NEAR = 60  # characters
 # In a citation, a code or a formula: "95/46/EC", "Article 5 TEU", "ISO 9001".
 _BEFORE = re.compile(r"(?:[/=.]|\d\w?\)?,?\s|[A-Z]{2}\W{1,2}|\()$")
 _AFTER = re.compile(r"[/=]|\.?[\s-]?[\d(§=]|\s[A-Z](?:[A-Z]|\s\d)|\.\w|\s*[—:–]\s")
@@ -66,17 +68,21 @@ def _never_introduced(draft: Draft, house: House) -> Iterator[Finding]:
         ):
             continue
         known.add(short)
-        # Brackets may hold it after words that do not spell it, as a foreign name's do.
-        if re.search(
-            rf"\([^()\n]{{0,30}}\b{short}s?\W?\)|\b{short} \([^\W\d]\w+ |\b{short} =|[—–] {short}[,)]",
-            draft.text,
-        ):
+        if _is_explained(draft.text, short):
             continue
         spans = (
             draft.span(token, token) for token in np.flatnonzero(draft.segment.tokens.forms == form).tolist()
         )
         if span := next((span for span in spans if _is_used(draft, *span)), None):
             yield draft.finding("abbreviation", short, span, f"“{short}” is never spelled out.")
+
+
+def _is_explained(text: str, short: str) -> bool:
+    """Brackets may hold it after words that do not spell it, as a foreign name's do."""
+    shapes = re.compile(
+        rf"\([^()\n]{{0,30}}\b{short}s?\W?\)|\b{short} \([^\W\d]\w+ |\b{short} =|[—–] {short}[,)]"
+    )
+    return any(shapes.search(text, max(at - _NEAR, 0), at + _NEAR) for at in starts_of(short, text))
 
 
 def _is_used(draft: Draft, start: int, end: int) -> bool:
