@@ -54,3 +54,11 @@ def test_several_workers_find_the_same_definitions_in_children(tmp_path, monkeyp
     documents = list(supergram.read(SAMPLE))
     assert_same_tables(extract_on_beam(documents, tmp_path / "out", workers), supergram.extract(documents))
     assert len(made) == calls
+
+
+def test_a_run_goes_on_if_no_child_can_start(tmp_path, monkeypatch):
+    monkeypatch.setattr(marks, "_WORTH_A_PROCESS", 1000)
+    monkeypatch.setattr(marks, "_MARKERS", Children())
+    monkeypatch.setattr(sys, "executable", str(tmp_path / "no-python"))
+    documents = list(supergram.read(SAMPLE))
+    assert_same_tables(extract_on_beam(documents, tmp_path / "out", 2), supergram.extract(documents))

@@ -3,6 +3,7 @@
 import threading
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +15,7 @@ from supergram.corpus.clues import Defined
 from supergram.corpus.segment import Marks
 from supergram.files.children import Children
 from supergram.language.tokens.normal_forms import normalise
-from supergram.legal.glossary.marking import mark
+from supergram.legal.glossary.marking import Marking, Piece, mark
 from supergram.model.schemas import SCHEMAS
 
 _DETAILS = ["document", "title", "celex", "offset", "structure"]
@@ -42,15 +43,19 @@ def find_marks(batch: pa.Table, rows: Counts, language: str, *, aside: bool = Fa
     texts, details = batch["text"].chunk(0).cast(pa.large_binary()), batch.select(_DETAILS).take(rows)
     columns = (column.to_pylist() for column in details.columns)
     pieces = list(zip(rows.tolist(), *columns, (texts[row].as_py() for row in rows.tolist()), strict=True))
-    if aside and sum(len(piece[-1]) for piece in pieces) >= _WORTH_A_PROCESS:
-        marks, definitions, warnings, defined = _MARKERS.call(mark, pieces, language)
-    else:
-        with _MARKING:
-            marks, definitions, warnings, defined = mark(pieces, language)
+    marks, definitions, warnings, defined = _marking(pieces, language, aside=aside)
     *strings, frequencies = zip(*marks, strict=True) if marks else ((),) * 4
     names, terms, expansions = (pa.array(column, pa.string()) for column in strings)
     own = Marks(names, terms, expansions, np.array(frequencies, np.int64))
     return Found(own, _table(definitions, SCHEMAS["definitions"]), warnings, _defined(defined))
+
+
+def _marking(pieces: list[Piece], language: str, *, aside: bool) -> Marking:
+    if aside and sum(len(piece[-1]) for piece in pieces) >= _WORTH_A_PROCESS:
+        with suppress(OSError):  # A child that cannot start, or is killed, only costs time.
+            return _MARKERS.call(mark, pieces, language)
+    with _MARKING:
+        return mark(pieces, language)
 
 
 def _defined(rows: list[tuple[int, int, str, str]]) -> Defined:
